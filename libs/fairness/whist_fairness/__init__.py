@@ -1,0 +1,1 @@
+"""Fair dealing: the commitment, the shuffle, the hash chain and the seal. See docs/fairness.md."""
