@@ -140,8 +140,8 @@ def _after_trick(board: Board, winner: int) -> Event:
 def _before_first_trick(board: Board) -> Event:
     if board.trumps is None:
         return _turn(board, board.contenders[0], TurnKind.CALL_TRUMPS)
-    if board.caller is not None and board.rules.first_lead is FirstLead.CALLER:
-        return _turn(board, board.caller)
+    if board.contenders and board.rules.first_lead is FirstLead.CALLER:
+        return _turn(board, board.contenders[0])
     return _turn(board, first_with_a_card(board, board.dealer + 1))
 
 

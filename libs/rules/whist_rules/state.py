@@ -55,9 +55,9 @@ class Board(NamedTuple):
     dogs: Seats = ()
     lives_used: Seats = ()
     contenders: Seats = ()
+    """Who has a claim to name trumps. Once cards are dealt, the one caller or nobody."""
     cuts: tuple[tuple[CutCard, ...], ...] = ()
     turn_up: Card | None = None
-    caller: int | None = None
     trumps: Suit | None = None
     tricks: tuple[Trick, ...] = ()
     """This hand's finished tricks."""
@@ -120,12 +120,11 @@ def evolve_board(board: Board, event: Event) -> Board:
                 card_counts=event.card_counts,
                 turn_up=event.turn_up,
                 trumps=event.turn_up.suit if event.turn_up else None,
-                caller=None,
                 tricks=(),
                 tricks_won=(0,) * board.seats,
             )
         case TrumpsCalled():
-            return board._replace(trumps=event.suit, caller=event.seat)
+            return board._replace(trumps=event.suit)
         case HandEnded():
             return board._replace(
                 dogs=event.new_dogs,

@@ -254,7 +254,7 @@ class GameView(_message.Message):
     DOGS_FIELD_NUMBER: _builtins.int
     LIVES_USED_FIELD_NUMBER: _builtins.int
     CUTS_FIELD_NUMBER: _builtins.int
-    CHOOSER_FIELD_NUMBER: _builtins.int
+    CALLER_FIELD_NUMBER: _builtins.int
     TURN_UP_FIELD_NUMBER: _builtins.int
     TRUMPS_FIELD_NUMBER: _builtins.int
     TRICKS_FIELD_NUMBER: _builtins.int
@@ -268,8 +268,8 @@ class GameView(_message.Message):
     """How many tricks this hand has."""
     dealer: _builtins.int
     """The dealer's seat."""
-    chooser: _builtins.int
-    """The seat that earned the right to name this hand's trumps, if any did."""
+    caller: _builtins.int
+    """The seat that names this hand's trumps. Unset where a card is turned up, and after the game."""
     trumps: _cards_pb2.Suit.ValueType
     """Unspecified until they are set."""
     @_builtins.property
@@ -293,7 +293,7 @@ class GameView(_message.Message):
         """Every seat that has had the dog's life, in the order it was given."""
 
     @_builtins.property
-    def cuts(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.CutMade]:
+    def cuts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cut]:
         """The rounds of cutting before this hand."""
 
     @_builtins.property
@@ -324,24 +324,24 @@ class GameView(_message.Message):
         dealer: _builtins.int = ...,
         dogs: _abc.Iterable[_builtins.int] | None = ...,
         lives_used: _abc.Iterable[_builtins.int] | None = ...,
-        cuts: _abc.Iterable[_events_pb2.CutMade] | None = ...,
-        chooser: _builtins.int | None = ...,
+        cuts: _abc.Iterable[Global___Cut] | None = ...,
+        caller: _builtins.int | None = ...,
         turn_up: _cards_pb2.Card | None = ...,
         trumps: _cards_pb2.Suit.ValueType = ...,
         tricks: _abc.Iterable[Global___Trick] | None = ...,
         plays: _abc.Iterable[Global___Play] | None = ...,
         ended: _events_pb2.GameEnded | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_chooser", b"_chooser", "_seat", b"_seat", "chooser", b"chooser", "ended", b"ended", "opened", b"opened", "seat", b"seat", "turn_up", b"turn_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_seat", b"_seat", "caller", b"caller", "ended", b"ended", "opened", b"opened", "seat", b"seat", "turn_up", b"turn_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chooser", b"_chooser", "_seat", b"_seat", "cards", b"cards", "chooser", b"chooser", "cuts", b"cuts", "dealer", b"dealer", "dogs", b"dogs", "ended", b"ended", "hand", b"hand", "hand_size", b"hand_size", "lives_used", b"lives_used", "opened", b"opened", "plays", b"plays", "seat", b"seat", "seats", b"seats", "tricks", b"tricks", "trumps", b"trumps", "turn_up", b"turn_up"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_caller", b"_caller", "_seat", b"_seat", "caller", b"caller", "cards", b"cards", "cuts", b"cuts", "dealer", b"dealer", "dogs", b"dogs", "ended", b"ended", "hand", b"hand", "hand_size", b"hand_size", "lives_used", b"lives_used", "opened", b"opened", "plays", b"plays", "seat", b"seat", "seats", b"seats", "tricks", b"tricks", "trumps", b"trumps", "turn_up", b"turn_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__chooser: _TypeAlias = _typing.Literal["chooser"]  # noqa: Y015
-    _WhichOneofArgType__chooser: _TypeAlias = _typing.Literal["_chooser", b"_chooser"]  # noqa: Y015
+    _WhichOneofReturnType__caller: _TypeAlias = _typing.Literal["caller"]  # noqa: Y015
+    _WhichOneofArgType__caller: _TypeAlias = _typing.Literal["_caller", b"_caller"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__chooser) -> _WhichOneofReturnType__chooser | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__caller) -> _WhichOneofReturnType__caller | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
@@ -376,6 +376,30 @@ class SeatView(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeatView: _TypeAlias = SeatView  # noqa: Y015
+
+@_typing.final
+class Cut(_message.Message):
+    """One round of cutting."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.CutCard]:
+        """In seat order."""
+
+    def __init__(
+        self,
+        *,
+        cards: _abc.Iterable[_events_pb2.CutCard] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cut: _TypeAlias = Cut  # noqa: Y015
 
 @_typing.final
 class Play(_message.Message):

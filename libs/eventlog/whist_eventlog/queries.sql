@@ -1,0 +1,41 @@
+-- name: append
+select game_id::text, first_position, last_position from eventlog.append($1::eventlog.addition[]);
+
+-- name: game_events
+select body, hash, seal from eventlog.events
+where game_id = $1 and sequence > $2
+order by sequence;
+
+-- name: head
+select coalesce(max(position), 0) from eventlog.events;
+
+-- name: progress
+select game_id::text, max(sequence), max(position) from eventlog.events
+where position > $1
+group by game_id;
+
+-- name: milestones
+select milestone.position, milestone.game_id::text, milestone.body, opening.body as opening
+from eventlog.events as milestone
+join eventlog.events as opening on opening.game_id = milestone.game_id and opening.sequence = 1
+where milestone.position > $1 and (milestone.sequence = 1 or milestone.seal is not null)
+order by milestone.position
+limit $2;
+
+-- name: ended_games
+select id::text from unnest($1::uuid[]) as id
+where (
+    select seal is not null from eventlog.events where game_id = id order by sequence desc limit 1
+);
+
+-- name: due_games
+select game_id::text from eventlog.live_games
+where due_at <= $1 and game_id <> all ($2::uuid[])
+order by due_at
+limit $3;
+
+-- name: news_checkpoint
+select position from eventlog.news_checkpoint;
+
+-- name: advance_news_checkpoint
+update eventlog.news_checkpoint set position = greatest(position, $1);

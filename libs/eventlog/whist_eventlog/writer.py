@@ -1,0 +1,114 @@
+"""Group commit. One task sends whatever queued up during the last commit, with no timer."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Final
+
+import asyncpg
+
+from whist.v1.news_pb2 import GameProgress, LogNotice
+from whist_eventlog.reader import SQL, StoredEvent
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import player_ids
+from whist_service.clock import to_datetime
+from whist_service.database import Database
+
+MAX_BATCH: Final = 256
+MAX_WAITING: Final = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """Events to add to one game, provided that its last stored hash is the expected one."""
+
+    game_id: str
+    expected_hash: bytes
+    events: Sequence[StoredEvent]
+    due_ms: int
+    """When the server must next act, unless these events end the game."""
+
+    def as_row(self) -> tuple[Any, ...]:
+        events = self.events
+        seal = events[-1].seal if events else None
+        opens = events and events[0].event.sequence == 1
+        return (
+            self.game_id,
+            self.expected_hash,
+            [stored.body for stored in events],
+            [stored.hash for stored in events],
+            seal and seal.SerializeToString(),
+            to_datetime(self.due_ms),
+            player_ids(events[0].event.game_opened.setup) if opens else None,
+        )
+
+
+Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
+
+
+class Writer:
+    def __init__(
+        self, database: Database, announce: Callable[[LogNotice], Awaitable[None]]
+    ) -> None:
+        self._database = database
+        self._announce = announce
+        self._waiting: Batch = {}
+        self._has_work = asyncio.Event()
+
+    async def append(self, addition: Addition) -> bool:
+        """True once committed; False on a conflict. If it raises, the outcome is unknown."""
+        while queued := self._waiting.get(addition.game_id):  # A batch has one for each game.
+            await asyncio.wait([queued[1]])
+        if len(self._waiting) >= MAX_WAITING:
+            raise WhistError.of(Reason.RATE_LIMITED, "the server is overloaded", retry_after_s=1)
+        outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiting[addition.game_id] = addition, outcome
+        self._has_work.set()
+        return await asyncio.shield(outcome)
+
+    async def run(self) -> None:
+        while await self._has_work.wait():
+            batch = {id_: self._waiting.pop(id_) for id_ in list(islice(self._waiting, MAX_BATCH))}
+            if not self._waiting:
+                self._has_work.clear()
+            await self._commit(batch)
+
+    async def _commit(self, batch: Batch) -> None:
+        try:
+            rows = await self._send([addition.as_row() for addition, _ in batch.values()])
+        except Exception as error:
+            if isinstance(error, WhistError) or len(batch) == 1:
+                for _, outcome in batch.values():
+                    outcome.set_exception(error)
+            else:  # One game's rows are at fault, and the others need not suffer for it.
+                for game_id, entry in batch.items():
+                    await self._commit({game_id: entry})
+            return
+        appended = {row["game_id"] for row in rows}
+        for game_id, (_, outcome) in batch.items():
+            outcome.set_result(game_id in appended)
+        if grown := [row for row in rows if row["last_position"]]:
+            await self._announce(_notice(batch, grown))
+
+    async def _send(self, rows: list[tuple[Any, ...]]) -> list[asyncpg.Record]:
+        try:
+            return await self._database.fetch(SQL["append"], rows)
+        except WhistError as error:
+            if isinstance(error.__cause__, TimeoutError):
+                raise
+            # The connection broke, perhaps after the commit, and a read could miss a commit still
+            # under way. Sending the same rows again is safe: if they did land, they now conflict.
+            return await self._database.fetch(SQL["append"], rows)
+
+
+def _notice(batch: Batch, grown: list[asyncpg.Record]) -> LogNotice:
+    lasts = {row["game_id"]: batch[row["game_id"]][0].events[-1] for row in grown}
+    return LogNotice(
+        first_position=min(row["first_position"] for row in grown),
+        last_position=max(row["last_position"] for row in grown),
+        games=[
+            GameProgress(game_id=game_id, sequence=last.event.sequence, ended=last.seal is not None)
+            for game_id, last in lasts.items()
+        ],
+    )

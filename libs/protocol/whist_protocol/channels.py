@@ -1,0 +1,26 @@
+"""How to connect to a server."""
+
+from typing import Final
+
+import grpc
+
+GAME_ID_HEADER: Final = "whist-game-id"
+PING_EVERY_MS: Final = 30_000
+
+_OPTIONS: Final = (
+    # Without this, all the channels of a process share one connection.
+    ("grpc.use_local_subchannel_pool", 1),
+    # gRPC would otherwise wait up to two minutes to notice that a server is back.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    ("grpc.keepalive_time_ms", PING_EVERY_MS),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+
+
+def open_channel(address: str) -> grpc.aio.Channel:
+    return grpc.aio.insecure_channel(address, _OPTIONS)
+
+
+def bearer(token: str) -> tuple[str, str]:
+    return "authorization", f"Bearer {token}"

@@ -1,0 +1,109 @@
+"""One exception for every failure, and its forms on the wire."""
+
+from typing import Final, Self
+
+import grpc
+from google.protobuf.any_pb2 import Any as AnyMessage
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+from whist.v1 import errors_pb2
+
+Reason = errors_pb2.ErrorReason
+
+_REASONS_BY_STATUS: Final = {
+    StatusCode.INVALID_ARGUMENT: """MALFORMED_MESSAGE MESSAGE_TOO_LARGE MISSING_FIELD INVALID_ENUM
+        INVALID_ID INVALID_NAME INVALID_VALUE INVALID_RULES INVALID_PAGE_TOKEN JOIN_FIRST""",
+    StatusCode.UNAUTHENTICATED: "TOKEN_MISSING TOKEN_INVALID TOKEN_EXPIRED",
+    StatusCode.PERMISSION_DENIED: "SERVICES_ONLY NOT_HOST GAME_PRIVATE NOT_SEATED",
+    StatusCode.NOT_FOUND: "PLAYER_NOT_FOUND ROOM_NOT_FOUND GAME_NOT_FOUND",
+    StatusCode.ALREADY_EXISTS: "GAME_EXISTS REQUEST_ID_REUSED",
+    StatusCode.OUT_OF_RANGE: "SEQUENCE_AHEAD",
+    StatusCode.ABORTED: "STALE_TURN",
+    StatusCode.FAILED_PRECONDITION: """ROOM_FULL ROOM_NOT_OPEN TOO_FEW_PLAYERS RANDOMNESS_CLOSED
+        RANDOMNESS_ALREADY_ADDED GAME_NOT_FINISHED GAME_NOT_STARTED GAME_OVER NOT_YOUR_TURN
+        MUST_CALL_TRUMPS TRUMPS_ALREADY_SET CARD_NOT_HELD MUST_FOLLOW_SUIT TRUMPS_NOT_BROKEN
+        ONLY_DOGS_KNOCK NO_KNOCK_IN_LAST_TRICK""",
+    StatusCode.RESOURCE_EXHAUSTED: "TOO_MANY_ROOMS RATE_LIMITED TOO_MANY_STREAMS SLOW_READER",
+    StatusCode.UNAVAILABLE: "TEMPORARILY_UNAVAILABLE SHUTTING_DOWN",
+    StatusCode.INTERNAL: "INTERNAL_ERROR",
+}
+STATUS_OF: Final = {
+    reason: code for code, reasons in _REASONS_BY_STATUS.items() for reason in reasons.split()
+}
+
+_OUTCOME_UNKNOWN: Final = frozenset(
+    {
+        StatusCode.UNAVAILABLE,
+        StatusCode.DEADLINE_EXCEEDED,
+        StatusCode.CANCELLED,
+        StatusCode.INTERNAL,
+    }
+)
+_CODES_BY_NUMBER: Final = {code.value[0]: code for code in StatusCode}
+_REASON_TRAILER: Final = "whist-reason"
+_DETAILS_TRAILER: Final = "grpc-status-details-bin"
+
+
+class WhistError(Exception):
+    """A failed call or a refused command.
+
+    `reason` is the name of an `ErrorReason`, such as "NOT_YOUR_TURN". Where the failure came from
+    gRPC itself and not from a service, it is the name of the status code.
+    """
+
+    def __init__(
+        self, code: StatusCode, reason: str, message: str, retry_after_s: float | None = None
+    ) -> None:
+        super().__init__(f"{message} ({reason})")
+        self.code = code
+        self.reason = reason
+        self.message = message
+        self.retry_after_s = retry_after_s
+
+    @property
+    def retryable(self) -> bool:
+        return self.code in _OUTCOME_UNKNOWN or self.retry_after_s is not None
+
+    @classmethod
+    def of(cls, reason: Reason.ValueType, message: str, retry_after_s: float | None = None) -> Self:
+        name = Reason.Name(reason)
+        return cls(STATUS_OF[name], name, message, retry_after_s)
+
+    def trailers(self) -> tuple[tuple[str, str | bytes], ...]:
+        details = [AnyMessage()]
+        details[0].Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain="whist"))
+        if self.retry_after_s is not None:
+            retry = error_details_pb2.RetryInfo()
+            retry.retry_delay.FromMilliseconds(round(self.retry_after_s * 1000))
+            details.append(AnyMessage())
+            details[1].Pack(retry)
+        status = status_pb2.Status(code=self.code.value[0], message=self.message, details=details)
+        return (_REASON_TRAILER, self.reason), (_DETAILS_TRAILER, status.SerializeToString())
+
+    @classmethod
+    def from_rpc_error(cls, error: grpc.aio.AioRpcError) -> Self:
+        reason, retry_after_s = error.code().name, None
+        details = (error.trailing_metadata() or grpc.aio.Metadata()).get(_DETAILS_TRAILER)
+        if isinstance(details, bytes):
+            info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
+            for detail in status_pb2.Status.FromString(details).details:
+                if detail.Unpack(info):
+                    reason = info.reason
+                elif detail.Unpack(retry):
+                    retry_after_s = retry.retry_delay.ToMilliseconds() / 1000
+        return cls(error.code(), reason, error.details() or "the call failed", retry_after_s)
+
+    def to_proto(self) -> errors_pb2.Error:
+        reason = Reason.Value(self.reason)
+        error = errors_pb2.Error(reason=reason, code=self.code.value[0], message=self.message)
+        if self.retry_after_s is not None:
+            error.retry_after.FromMilliseconds(round(self.retry_after_s * 1000))
+        return error
+
+    @classmethod
+    def from_proto(cls, error: errors_pb2.Error) -> Self:
+        code = _CODES_BY_NUMBER[error.code]
+        reason = Reason.Name(error.reason) if error.reason in Reason.values() else code.name
+        wait_s = error.retry_after.ToMilliseconds() / 1000
+        return cls(code, reason, error.message, wait_s if error.HasField("retry_after") else None)

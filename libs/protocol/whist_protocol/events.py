@@ -1,0 +1,128 @@
+"""The rules' events, to and from their stored form."""
+
+from collections.abc import Iterable
+from typing import Final
+
+import whist_rules as rules
+from whist.v1 import events_pb2 as pb
+from whist_protocol.cards import (
+    ENCODED_CARDS,
+    ENCODED_SUITS,
+    decode_card,
+    decode_cards,
+    decode_suit,
+    encode_cards,
+)
+
+FORMAT_VERSION: Final = 1
+
+_ENCODED_TURN_KINDS: Final = {
+    rules.TurnKind.PLAY: pb.TURN_KIND_PLAY,
+    rules.TurnKind.CALL_TRUMPS: pb.TURN_KIND_CALL_TRUMPS,
+}
+_TURN_KINDS: Final = {encoded: kind for kind, encoded in _ENCODED_TURN_KINDS.items()}
+
+
+def encode_event(event: rules.Event) -> pb.Event:
+    match event:
+        case rules.TurnBegan():
+            kind = _ENCODED_TURN_KINDS[event.kind]
+            return pb.Event(
+                turn_began=pb.TurnBegan(number=event.number, seat=event.seat, kind=kind)
+            )
+        case rules.CardPlayed():
+            card = ENCODED_CARDS[event.card]
+            return pb.Event(card_played=pb.CardPlayed(seat=event.seat, card=card))
+        case rules.TrickTaken():
+            return pb.Event(trick_taken=pb.TrickTaken(seat=event.seat))
+        case rules.Knocked():
+            return pb.Event(knocked=pb.Knocked(seat=event.seat))
+        case rules.TrumpsCalled():
+            suit = ENCODED_SUITS[event.suit]
+            return pb.Event(trumps_called=pb.TrumpsCalled(seat=event.seat, suit=suit))
+        case rules.HandDealt():
+            dealt = pb.HandDealt(
+                hand=event.hand,
+                size=event.size,
+                dealer=event.dealer,
+                dogs=event.dogs,
+                card_counts=event.card_counts,
+                turn_up=ENCODED_CARDS[event.turn_up] if event.turn_up else None,
+                holdings=[pb.Holding(cards=encode_cards(cards)) for cards in event.holdings],
+            )
+            return pb.Event(hand_dealt=dealt)
+        case rules.HandEnded():
+            ended = pb.HandEnded(
+                tricks_won=event.tricks_won,
+                new_dogs=event.new_dogs,
+                knocked_out=event.knocked_out,
+                contenders=event.contenders,
+            )
+            return pb.Event(hand_ended=ended)
+        case rules.CutMade():
+            cut = pb.CutMade(cards=encode_cut(event.cards), contenders=event.contenders)
+            return pb.Event(cut_made=cut)
+        case rules.GameWon():
+            result = pb.Result(winner=event.winner, places=event.places)
+            return pb.Event(game_ended=pb.GameEnded(result=result))
+
+
+def decode_event(event: pb.Event) -> rules.Event | None:
+    """The event as the rules know it, or None if it is of a kind that does not concern them."""
+    match event.WhichOneof("kind"):
+        case "turn_began":
+            return decode_turn(event.turn_began)
+        case "card_played":
+            return rules.CardPlayed(event.card_played.seat, decode_card(event.card_played.card))
+        case "trick_taken":
+            return rules.TrickTaken(event.trick_taken.seat)
+        case "knocked":
+            return rules.Knocked(event.knocked.seat)
+        case "trumps_called":
+            called = event.trumps_called
+            return rules.TrumpsCalled(called.seat, decode_suit(called.suit))
+        case "hand_dealt":
+            dealt = event.hand_dealt
+            return rules.HandDealt(
+                hand=dealt.hand,
+                size=dealt.size,
+                dealer=dealt.dealer,
+                dogs=tuple(dealt.dogs),
+                card_counts=tuple(dealt.card_counts),
+                turn_up=decode_card(dealt.turn_up) if dealt.HasField("turn_up") else None,
+                holdings=tuple(decode_cards(holding.cards) for holding in dealt.holdings),
+            )
+        case "hand_ended":
+            ended = event.hand_ended
+            return rules.HandEnded(
+                tricks_won=tuple(ended.tricks_won),
+                new_dogs=tuple(ended.new_dogs),
+                knocked_out=tuple(ended.knocked_out),
+                contenders=tuple(ended.contenders),
+            )
+        case "cut_made":
+            return rules.CutMade(decode_cut(event.cut_made.cards), tuple(event.cut_made.contenders))
+        case "game_ended":
+            return decode_result(event.game_ended.result)
+        case _:
+            return None
+
+
+def decode_turn(turn: pb.TurnBegan) -> rules.TurnBegan:
+    return rules.TurnBegan(turn.number, turn.seat, _TURN_KINDS[turn.kind])
+
+
+def decode_result(result: pb.Result) -> rules.GameWon:
+    return rules.GameWon(result.winner, tuple(result.places))
+
+
+def encode_cut(cards: Iterable[rules.CutCard]) -> list[pb.CutCard]:
+    return [pb.CutCard(seat=seat, card=ENCODED_CARDS[card]) for seat, card in cards]
+
+
+def decode_cut(cards: Iterable[pb.CutCard]) -> tuple[rules.CutCard, ...]:
+    return tuple(rules.CutCard(cut.seat, decode_card(cut.card)) for cut in cards)
+
+
+def player_ids(setup: pb.GameSetup) -> list[str]:
+    return [seat.player_id for seat in setup.seats if seat.player_id]

@@ -1,0 +1,62 @@
+"""What a viewer may see of an event.
+
+Events are rebuilt from a list of public fields, so a new field is secret until it is listed here.
+"""
+
+from typing import Any, Final
+
+from whist.v1 import events_pb2 as pb
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import player_ids
+
+PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
+    "game_opened": (
+        "game_id",
+        "format_version",
+        "rules_version",
+        "setup",
+        "commitment",
+        "randomness_deadline",
+    ),
+    "randomness_added": ("seat", "declined"),
+    "randomness_closed": ("late_seats",),
+    "hand_dealt": ("hand", "size", "dealer", "dogs", "card_counts", "turn_up"),
+    "turn_began": ("number", "seat", "kind"),
+    "trumps_called": ("seat", "suit"),
+    "card_played": ("seat", "card"),
+    "knocked": ("seat",),
+    "trick_taken": ("seat",),
+    "hand_ended": ("tricks_won", "new_dogs", "knocked_out", "contenders"),
+    "cut_made": ("cards", "contenders"),
+    "game_ended": ("result", "secret"),
+}
+
+_KINDS_WITH_A_PRIVATE_PART: Final = ("hand_dealt", "randomness_added")
+
+
+def seen_by(event: pb.Event, seat: int | None) -> pb.Event:
+    """The event as a seat sees it, or as a spectator does if the seat is None."""
+    kind = event.WhichOneof("kind")
+    assert kind, "the table loads no game that has an event of a kind it does not know"
+    public = PUBLIC_FIELDS[kind]
+    body = {
+        field.name: value
+        for field, value in getattr(event, kind).ListFields()
+        if field.name in public
+    }
+    if kind == "hand_dealt":
+        holdings = enumerate(event.hand_dealt.holdings)
+        body["holdings"] = [cards if owner == seat else pb.Holding() for owner, cards in holdings]
+    elif kind == "randomness_added" and event.randomness_added.seat == seat:
+        body["randomness"] = event.randomness_added.randomness
+    fields: dict[str, Any] = {kind: body}
+    return pb.Event(sequence=event.sequence, time=event.time, actor=event.actor, **fields)
+
+
+def looks_the_same_to_all(event: pb.Event) -> bool:
+    return event.WhichOneof("kind") not in _KINDS_WITH_A_PRIVATE_PART
+
+
+def check_may_see(setup: pb.GameSetup, player_id: str) -> None:
+    if setup.visibility != pb.VISIBILITY_PUBLIC and player_id not in player_ids(setup):
+        raise WhistError.of(Reason.GAME_PRIVATE, "only its players may see this game")

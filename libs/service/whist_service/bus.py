@@ -1,0 +1,133 @@
+"""NATS. It carries news and never the truth, so a service starts and works without it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Final
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import JetStreamContext
+from nats.js.errors import NotFoundError
+
+from whist_protocol.errors import Reason, WhistError
+from whist_service.settings import Settings
+
+log = structlog.get_logger()
+
+LOG_NOTICES: Final = "log"
+GAME_OPENED: Final = "games.opened"
+GAME_ENDED: Final = "games.ended"
+NEWS_MAX_AGE_S: Final = 7 * 24 * 3600
+NEWS_MAX_BYTES: Final = 256 * 1024 * 1024
+_TIMEOUT_S: Final = 2
+_MAX_PENDING_MESSAGES: Final = 10_000
+
+
+class Bus:
+    def __init__(self, settings: Settings, service: str) -> None:
+        self.news_stream = f"{settings.nats_prefix.upper()}_GAMES"
+        self._settings = settings
+        self._url = settings.required("nats_url")
+        self._password = settings.required("nats_password")
+        self._service = service
+        self._client = Client()
+        self._listeners: dict[str, Callable[[Msg], Awaitable[None]]] = {}
+        self._news_stream_checked = False
+        self._trouble_reported = False
+
+    def subject(self, topic: str) -> str:
+        return f"{self._settings.nats_prefix}.{topic}"
+
+    def listen(self, topic: str, listener: Callable[[bytes], None]) -> None:
+        """Hear what others publish. Call this while the service is being put together."""
+
+        async def deliver(message: Msg) -> None:
+            listener(message.data)
+
+        self._listeners[topic] = deliver
+
+    async def publish(self, topic: str, data: bytes) -> None:
+        """Never waits for the server. What is lost, readers find when they next poll."""
+        if self._client.is_connected:
+            try:
+                await self._client.publish(self.subject(topic), data)
+            except nats.errors.Error as error:
+                await self._report(error)
+
+    @asynccontextmanager
+    async def jetstream(self) -> AsyncIterator[JetStreamContext]:
+        """JetStream, with the news stream made again if NATS has lost it."""
+        try:
+            if not self._client.is_connected:
+                raise nats.errors.NoServersError
+            jetstream = self._client.jetstream(timeout=_TIMEOUT_S)
+            if not self._news_stream_checked:
+                await self._make_news_stream(jetstream)
+            yield jetstream
+        except (nats.errors.Error, TimeoutError) as error:
+            self._news_stream_checked = False
+            raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "NATS is not answering") from error
+
+    async def connected(self) -> None:
+        while not self._client.is_connected:  # noqa: ASYNC110 - the client has no event for this.
+            await asyncio.sleep(0.05)
+
+    async def keep_connected(self) -> None:
+        """nats-py closes for good on most server errors, so each connection is a new client."""
+        while True:
+            self._client = client = Client()
+            closed = asyncio.Event()
+            try:
+                await self._connect(client, closed)
+                await closed.wait()
+                await self._report(nats.errors.ConnectionClosedError())
+            except (nats.errors.Error, OSError) as error:
+                await self._report(error)
+            finally:
+                if client.is_connected:
+                    with suppress(nats.errors.Error, OSError):
+                        await asyncio.wait_for(client.close(), _TIMEOUT_S)
+            await asyncio.sleep(0.5)
+
+    async def _connect(self, client: Client, closed: asyncio.Event) -> None:
+        async def on_closed() -> None:
+            closed.set()
+
+        await client.connect(
+            self._url,
+            user=self._settings.nats_user,
+            password=self._password,
+            name=f"whist-{self._service}",
+            no_echo=True,
+            allow_reconnect=False,
+            ping_interval=10,
+            pending_size=0,
+            error_cb=self._report,
+            closed_cb=on_closed,
+        )
+        for topic, deliver in self._listeners.items():
+            await client.subscribe(
+                self.subject(topic), cb=deliver, pending_msgs_limit=_MAX_PENDING_MESSAGES
+            )
+        log.info("connected to NATS", service=self._service)
+        self._news_stream_checked = self._trouble_reported = False
+
+    async def _make_news_stream(self, jetstream: JetStreamContext) -> None:
+        try:
+            await jetstream.stream_info(self.news_stream)
+        except NotFoundError:
+            await jetstream.add_stream(
+                name=self.news_stream,
+                subjects=[self.subject("games.*")],
+                max_age=NEWS_MAX_AGE_S,
+                max_bytes=NEWS_MAX_BYTES,
+            )
+        self._news_stream_checked = True
+
+    async def _report(self, error: Exception) -> None:
+        if not self._trouble_reported:
+            log.warning("trouble with NATS", service=self._service, cause=repr(error))
+        self._trouble_reported = True

@@ -1,0 +1,158 @@
+"""Runs one or more services on one port, and owns everything that must be stopped with them."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, Final
+
+import grpc
+import structlog
+from google.protobuf.descriptor import ServiceDescriptor
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from whist_protocol.channels import PING_EVERY_MS, open_channel
+from whist_service.bus import Bus
+from whist_service.chores import Chore
+from whist_service.clock import Clock, system_clock
+from whist_service.database import Database
+from whist_service.keys import public_key
+from whist_service.migrations import Schema, check_migrated
+from whist_service.rate_limit import RateLimit
+from whist_service.rpc import Router
+from whist_service.settings import Settings, SetupError
+from whist_service.streams import Streams
+from whist_service.tokens import PLAYERS, TokenChecker
+
+log = structlog.get_logger()
+
+STOP_GRACE_S: Final = 3
+_SERVER_OPTIONS: Final = (
+    # Otherwise two servers share a port without a word.
+    ("grpc.so_reuseport", 0),
+    # A backstop. The limit that callers meet is in streams.py, and has a typed reason.
+    ("grpc.max_receive_message_length", 4 * 1024 * 1024),
+    # Notice clients that vanish, and let clients do the same.
+    ("grpc.keepalive_time_ms", 2 * PING_EVERY_MS),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Otherwise part of a crowd that reconnects at once is cancelled.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
+)
+
+Service = Callable[["Host"], Awaitable[None]]
+"""Builds a service's parts, and hands them to the host."""
+
+
+class Host:
+    def __init__(
+        self, settings: Settings, clock: Clock, services: Collection[str], stack: AsyncExitStack
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self._services = services
+        self._stack = stack
+        calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
+        tokens = TokenChecker(public_key(settings, "token_public_key"), clock)
+        self._streams = Streams(settings, calls)
+        self._router = Router(tokens, calls, self._streams)
+        self._exposed: list[str] = []
+        self._background: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        self._server = grpc.aio.server(options=_SERVER_OPTIONS)
+        self.address = _bind(self._server, settings.listen)
+
+    async def database(self, service: str, *schemas: Schema) -> Database:
+        database = await Database.connect(self.settings, service)
+        self._stack.callback(database.close)
+        for schema in schemas:
+            await check_migrated(database, schema)
+        return database
+
+    def bus(self, service: str) -> Bus:
+        bus = Bus(self.settings, service)
+        self.keep_running(bus.keep_connected)
+        return bus
+
+    def channel_to(self, service: str) -> grpc.aio.Channel:
+        setting = f"{service}_address"
+        is_here = service in self._services and getattr(self.settings, setting) is None
+        channel = open_channel(self.address if is_here else self.settings.required(setting))
+        self._stack.push_async_callback(channel.close, None)
+        return channel
+
+    def expose(
+        self,
+        service: ServiceDescriptor,
+        handlers: object,
+        audience: str = PLAYERS,
+        open_to_all: Collection[str] = (),
+    ) -> None:
+        routes = self._router.route(service, handlers, audience, open_to_all)
+        self._server.add_generic_rpc_handlers([routes])
+        self._exposed.append(service.full_name)
+
+    def keep_running(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        self._background.append(work)
+
+    def repeat(self, name: str, step: Callable[[], Awaitable[object]], every_s: float) -> Chore:
+        chore = Chore(name, step, every_s)
+        self.keep_running(chore.run)
+        return chore
+
+    async def start(self) -> None:
+        status = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
+        for name in self._exposed:
+            await status.set(name, health_pb2.HealthCheckResponse.SERVING)
+        listed = [*self._exposed, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(listed, self._server)
+        tasks = [asyncio.create_task(work()) for work in self._background]
+        await self._server.start()
+        # These run in reverse, so that commands in flight commit before the writer is stopped.
+        self._stack.push_async_callback(_cancel, tasks)
+        self._stack.push_async_callback(self._server.stop, STOP_GRACE_S)
+        self._stack.callback(self._streams.end_all)
+        self._stack.push_async_callback(status.enter_graceful_shutdown)
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings, services: Mapping[str, Service], clock: Clock = system_clock
+) -> AsyncIterator[Host]:
+    async with AsyncExitStack() as stack:
+        host = Host(settings, clock, services, stack)
+        for build in services.values():
+            await build(host)
+        await host.start()
+        log.info("serving", services=list(services), address=host.address)
+        yield host
+    log.info("stopped", services=list(services))
+
+
+def check_port_is_free(listen: str) -> None:
+    """gRPC's own refusal does not say why, and comes with a page of its logs."""
+    host, _, port = listen.rpartition(":")
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    try:
+        socket.create_server((host.strip("[]"), int(port)), family=family).close()
+    except OSError as error:
+        in_use = error.errno == errno.EADDRINUSE
+        why = "another program is using that port" if in_use else error.strerror
+        raise SetupError(f"cannot listen on {listen}: {why}") from None
+
+
+def _bind(server: grpc.aio.Server, listen: str) -> str:
+    check_port_is_free(listen)
+    try:
+        return f"{listen.rpartition(':')[0]}:{server.add_insecure_port(listen)}"
+    except RuntimeError:
+        raise SetupError(f"cannot listen on {listen}") from None
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    # A library may swallow a cancellation that lands just as its own timeout does.
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=0.5)

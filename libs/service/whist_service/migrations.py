@@ -1,0 +1,89 @@
+"""Numbered SQL migrations. An administrator applies them, so that no service owns its tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import resources
+from typing import Final
+
+import asyncpg
+import structlog
+
+from whist_service.database import (
+    OUTAGES,
+    TIMEOUT_S,
+    Connection,
+    Database,
+    cannot_connect,
+    load_queries,
+    role_of,
+)
+from whist_service.settings import Settings, SetupError
+
+log = structlog.get_logger()
+SQL: Final = load_queries("whist_service", "sql/migrations.sql")
+SERVICES_WITH_A_ROLE: Final = ("lobby", "table", "ledger")
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    name: str
+    package: str
+    """Its `migrations` folder holds files such as `0001_rooms.sql`."""
+
+    def migrations(self) -> list[tuple[int, str]]:
+        files = resources.files(self.package).joinpath("migrations").iterdir()
+        return sorted((int(f.name[:4]), f.read_text()) for f in files if f.name.endswith(".sql"))
+
+
+async def migrate(settings: Settings, schemas: Iterable[Schema]) -> None:
+    user = settings.admin_database_user
+    try:
+        connection = await asyncpg.connect(
+            settings.required("database_url"),
+            user=user,
+            password=settings.required("admin_database_password"),
+            timeout=TIMEOUT_S,
+        )
+    except (*OUTAGES, asyncpg.PostgresError) as error:
+        raise cannot_connect(user, error) from None
+    try:
+        await connection.execute(SQL["lock"])
+        await connection.execute(SQL["prepare"])
+        await _set_up_roles(connection, settings)
+        for schema in schemas:
+            await _upgrade(connection, schema)
+    except (*OUTAGES, asyncpg.PostgresError) as error:
+        raise SetupError(f"cannot migrate the database as {user}: {error}") from None
+    finally:
+        await connection.close()
+
+
+async def _set_up_roles(connection: Connection, settings: Settings) -> None:
+    for service in SERVICES_WITH_A_ROLE:
+        secret = getattr(settings, f"{service}_database_password")
+        password = secret.get_secret_value() if secret else None
+        statement = await connection.fetchval(SQL["role_statement"], role_of(service), password)
+        await connection.execute(statement)
+
+
+async def _upgrade(connection: Connection, schema: Schema) -> None:
+    current = await connection.fetchval(SQL["version"], schema.name)
+    for version, statements in schema.migrations():
+        if version > current:
+            async with connection.transaction():
+                await connection.execute(statements)
+                await connection.execute(SQL["record"], schema.name, version)
+            log.info("migrated", schema=schema.name, version=version)
+
+
+async def check_migrated(database: Database, schema: Schema) -> None:
+    try:
+        ((current,),) = await database.fetch(SQL["version"], schema.name)
+    except asyncpg.UndefinedTableError:
+        current = 0
+    needed, _ = schema.migrations()[-1]
+    if current < needed:
+        raise SetupError(
+            f"the {schema.name} schema is at version {current} and this release needs {needed}: "
+            "run `whist migrate`"
+        )

@@ -1,0 +1,101 @@
+"""Turns a class of plain handlers into a gRPC service, with one way in for every call.
+
+The RPC `CreateRoom` is the method `create_room`. Its arguments are:
+- unary: the request and the `Caller` (just the request, if the RPC is open to all);
+- streaming out: the request and the `Stream`;
+- streaming both ways: the `Stream`.
+"""
+
+import re
+import secrets
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
+from typing import Any
+
+import grpc
+import structlog
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message_factory import GetMessageClass
+
+from whist_protocol.errors import Reason, WhistError
+from whist_service.rate_limit import RateLimit
+from whist_service.streams import Context, HungUpError, Streams, parse
+from whist_service.tokens import PLAYERS, Caller, TokenChecker
+
+log = structlog.get_logger()
+Behaviour = Callable[[Any, Context], Awaitable[bytes | None]]
+
+
+def as_whist_error(error: Exception, **details: str) -> WhistError:
+    """A fault's own text stays in the log. The caller gets a reference to it."""
+    if isinstance(error, WhistError):
+        return error
+    reference = secrets.token_hex(6)
+    log.error("internal error", reference=reference, exc_info=error, **details)
+    return WhistError.of(Reason.INTERNAL_ERROR, f"the server failed; reference {reference}")
+
+
+class Router:
+    def __init__(self, tokens: TokenChecker, calls: RateLimit, streams: Streams) -> None:
+        self._tokens = tokens
+        self._calls = calls
+        self._streams = streams
+
+    def route(
+        self,
+        service: ServiceDescriptor,
+        handlers: object,
+        audience: str,
+        open_to_all: Collection[str],
+    ) -> grpc.GenericRpcHandler:
+        routes = {}
+        for method in service.methods:
+            handler = getattr(handlers, re.sub(r"(?<=.)(?=[A-Z])", "_", method.name).lower())
+            needed = None if method.name in open_to_all else audience
+            routes[method.name] = self._route(method, handler, needed)
+        return grpc.method_handlers_generic_handler(service.full_name, routes)
+
+    def _route(
+        self, method: MethodDescriptor, handler: Callable[..., Awaitable[Any]], audience: str | None
+    ) -> "grpc.RpcMethodHandler[Any, Any]":
+        request_type = GetMessageClass(method.input_type)
+
+        async def unary(data: bytes, context: Context) -> bytes:
+            caller = [self._identify(context, audience)] if audience else []
+            response = await handler(parse(request_type, data), *caller)
+            return bytes(response.SerializeToString())
+
+        async def streaming(data: Any, context: Context) -> None:
+            caller = self._identify(context, audience or PLAYERS)
+            request = [] if method.client_streaming else [parse(request_type, data)]
+            async with self._streams.open(context, caller) as stream:
+                await handler(*request, stream)
+
+        if method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(_reporting_errors(method, streaming))
+        if method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(_reporting_errors(method, streaming))
+        return grpc.unary_unary_rpc_method_handler(_reporting_errors(method, unary))
+
+    def _identify(self, context: Context, audience: str) -> Caller:
+        metadata = dict(context.invocation_metadata() or ())
+        caller = self._tokens.caller(str(metadata.get("authorization", "")), audience)
+        if audience == PLAYERS:
+            self._calls.spend(caller.id)
+        return caller
+
+
+def _reporting_errors(method: MethodDescriptor, behaviour: Behaviour) -> Behaviour:
+    async def call(data: Any, context: Context) -> bytes | None:
+        try:
+            return await behaviour(data, context)
+        except HungUpError:
+            return None
+        except Exception as exception:
+            error = as_whist_error(exception, rpc=method.name)
+        log.debug("call failed", rpc=method.name, reason=error.reason)
+        with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
+            await context.abort(error.code, error.message, error.trailers())
+        return None
+
+    return call

@@ -1,0 +1,108 @@
+"""Settings, from `WHIST_*` variables or from files of the same names. See docs/operating.md."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_READ_ELSEWHERE: Final = ("WHIST_SECRETS_DIR", "WHIST_SERVER")
+
+
+class SetupError(Exception):
+    """Something that the operator must put right. The message says what, in one line."""
+
+
+def check_address(text: str) -> str:
+    host, _, port = text.rpartition(":")
+    if not (host and "/" not in host and port.isascii() and port.isdigit() and int(port) < 2**16):
+        raise ValueError("must be HOST:PORT")
+    return text
+
+
+def _check_database_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("postgres", "postgresql") or url.port == 0 or url.username:
+        raise ValueError("must be postgresql://HOST:PORT/DATABASE, with no user or password")
+    return text
+
+
+def _check_nats_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("nats", "tls") or not url.hostname or url.port == 0 or url.username:
+        raise ValueError("must be nats://HOST:PORT, with no user or password")
+    return text
+
+
+Address = Annotated[str, AfterValidator(check_address)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WHIST_", env_ignore_empty=True, frozen=True)
+
+    listen: Address = "127.0.0.1:7400"
+    lobby_address: Address | None = None
+    table_address: Address | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    database_url: Annotated[str, AfterValidator(_check_database_url)] | None = None
+    admin_database_user: str = "postgres"
+    admin_database_password: SecretStr | None = None
+    lobby_database_password: SecretStr | None = None
+    table_database_password: SecretStr | None = None
+    ledger_database_password: SecretStr | None = None
+
+    nats_url: Annotated[str, AfterValidator(_check_nats_url)] | None = None
+    nats_user: str = "whist"
+    nats_password: SecretStr | None = None
+    nats_prefix: str = Field("whist", pattern=r"^[a-z][a-z0-9_]{0,39}$")
+
+    token_key: SecretStr | None = None
+    token_public_key: SecretStr | None = None
+    seal_key: SecretStr | None = None
+
+    token_lifetime_s: int = Field(900, ge=10, le=86_400)
+    randomness_timeout_s: int = Field(10, ge=1, le=600)
+    max_streams: int = Field(20_000, ge=1)
+    max_streams_per_player: int = Field(100, ge=1)
+    max_calls_per_player_per_s: int = Field(1_000, ge=1)
+    max_sign_ins_per_s: int = Field(1_000, ge=1)
+    max_open_rooms_per_player: int = Field(50, ge=1)
+
+    def required(self, name: str) -> str:
+        """The value of a setting that only some services need."""
+        value = getattr(self, name)
+        if value is None:
+            raise SetupError(f"WHIST_{name.upper()} is not set")
+        return value.get_secret_value() if isinstance(value, SecretStr) else str(value)
+
+
+def load_settings(secrets_dir: Path | None = None, **overrides: Any) -> Settings:
+    if secrets_dir is None and (named := os.environ.get("WHIST_SECRETS_DIR")):
+        secrets_dir = Path(named)
+        if not secrets_dir.is_dir():
+            raise SetupError(f"WHIST_SECRETS_DIR: {named} is not a folder")
+    try:
+        return Settings(**{"_secrets_dir": secrets_dir, **overrides})
+    except ValidationError as error:
+        # Pydantic's own text would repeat the value, which may hold a password.
+        problems = (
+            f"WHIST_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
+        )
+        raise SetupError("; ".join(problems)) from None
+
+
+def misspelt_settings() -> dict[str, str]:
+    """Each variable that is not a setting but is close to one, with the setting that it is near."""
+    known = [*(f"WHIST_{name.upper()}" for name in Settings.model_fields), *_READ_ELSEWHERE]
+    return {
+        name: near[0]
+        for name in os.environ
+        if name.startswith("WHIST_")
+        and name not in known
+        and (near := difflib.get_close_matches(name, known, n=1, cutoff=0.8))
+    }

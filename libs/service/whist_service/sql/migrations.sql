@@ -1,0 +1,31 @@
+-- Bookkeeping for schema changes, and the services' roles.
+
+-- name: lock
+-- Held until the session ends, so that replicas that start together take turns.
+select pg_advisory_lock(hashtext('whist.migrations'));
+
+-- name: prepare
+create schema if not exists whist;
+create table if not exists whist.migrations (
+    schema text not null,
+    version integer not null,
+    applied_at timestamptz not null default now(),
+    primary key (schema, version)
+);
+grant usage on schema whist to public;
+grant select on whist.migrations to public;
+
+-- name: role_statement
+-- DDL takes no parameters, so Postgres itself quotes the name and the password.
+select format(
+    '%s role %I login %s',
+    case when exists (select from pg_roles where rolname = $1::text) then 'alter' else 'create' end,
+    $1::text,
+    case when $2::text is not null then format('password %L', $2::text) end
+);
+
+-- name: version
+select coalesce(max(version), 0) from whist.migrations where schema = $1;
+
+-- name: record
+insert into whist.migrations (schema, version) values ($1, $2);
