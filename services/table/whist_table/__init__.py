@@ -1,0 +1,1 @@
+"""The table: applies the rules to commands, and is the only writer of the event log."""

@@ -1,0 +1,53 @@
+"""Puts the table service together."""
+
+from functools import partial
+
+from whist.v1 import table_control_pb2, table_pb2
+from whist.v1.news_pb2 import LogNotice
+from whist_eventlog import SCHEMA
+from whist_eventlog.reader import EventLog
+from whist_eventlog.writer import Writer
+from whist_fairness.proofs import Signer
+from whist_service.bus import LOG_NOTICES
+from whist_service.host import Host
+from whist_service.keys import private_key
+from whist_service.streams import HEARTBEAT_S
+from whist_service.tokens import SERVICES
+from whist_table import follower, news, timekeeper
+from whist_table.control_api import ControlApi
+from whist_table.games import Games
+from whist_table.live_game import Replica
+from whist_table.table_api import TableApi
+
+
+async def build(host: Host) -> None:
+    signer = Signer(private_key(host.settings, "seal_key"))
+    bus = host.bus("table")
+    database = await host.database("table", SCHEMA)
+    log = EventLog(database)
+    relay = host.repeat("relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S)
+
+    async def announce(notice: LogNotice) -> None:
+        await bus.publish(LOG_NOTICES, notice.SerializeToString())
+        if any(game.ended or game.sequence == 1 for game in notice.games):
+            relay.wake()
+
+    replica = Replica(log, Writer(database, announce), signer, host.clock)
+    games = Games(replica)
+    host.keep_running(replica.writer.run)
+    host.repeat("send heartbeats", games.send_heartbeats, HEARTBEAT_S)
+    host.repeat("drop idle games", games.drop_idle_games, every_s=5)
+    keeper = timekeeper.Timekeeper(games, log, host.clock)
+    host.repeat("keep time", keeper.poll, timekeeper.POLL_EVERY_S)
+
+    others = follower.Follower(games, log, await log.head())
+    host.repeat("poll the log", others.poll, follower.POLL_EVERY_S)
+    catching_up = host.repeat("follow notices", others.catch_up, every_s=60)
+    bus.listen(LOG_NOTICES, lambda notice: catching_up.wake() if others.hear(notice) else None)
+
+    host.expose(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(games))
+    host.expose(
+        table_control_pb2.DESCRIPTOR.services_by_name["TableControlService"],
+        ControlApi(replica, host.settings.randomness_timeout_s),
+        audience=SERVICES,
+    )

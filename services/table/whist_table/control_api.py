@@ -1,0 +1,60 @@
+"""TableControlService: what the lobby asks of the table."""
+
+from typing import Final
+
+import structlog
+
+from whist.v1 import table_control_pb2 as pb
+from whist.v1.events_pb2 import VISIBILITY_PRIVATE, VISIBILITY_PUBLIC, GameSetup, Seat
+from whist_eventlog.writer import Addition
+from whist_fairness.proofs import CHAIN_START
+from whist_protocol.cards import decode_rules, encode_rules
+from whist_protocol.errors import Reason, WhistError
+from whist_service.inputs import check_id, check_ids
+from whist_service.tokens import Caller
+from whist_table.live_game import Replica
+from whist_table.recording import first_event
+
+log = structlog.get_logger()
+MAX_GAME_IDS: Final = 200
+
+
+class ControlApi:
+    def __init__(self, replica: Replica, randomness_timeout_s: int) -> None:
+        self._replica = replica
+        self._randomness_timeout_ms = randomness_timeout_s * 1000
+
+    async def open_game(self, request: pb.OpenGameRequest, _: Caller) -> pb.OpenGameResponse:
+        game_id, setup = check_id(request.game_id, "game_id"), _checked(request.setup)
+        now_ms = self._replica.clock()
+        deadline_ms = now_ms + self._randomness_timeout_ms
+        first = first_event(game_id, setup, self._replica.signer, now_ms, deadline_ms)
+        if await self._replica.writer.append(Addition(game_id, CHAIN_START, [first], deadline_ms)):
+            log.info("game opened", game_id=game_id, seats=len(setup.seats))
+        else:  # An earlier call won, and only the secret that it stored counts.
+            stored = await self._replica.log.game(game_id)
+            if stored[0].event.game_opened.setup != setup:
+                raise WhistError.of(Reason.GAME_EXISTS, "that id is taken by a different game")
+        return pb.OpenGameResponse()
+
+    async def find_ended_games(
+        self, request: pb.FindEndedGamesRequest, _: Caller
+    ) -> pb.FindEndedGamesResponse:
+        game_ids = check_ids(request.game_ids, "game_ids", MAX_GAME_IDS)
+        return pb.FindEndedGamesResponse(game_ids=await self._replica.log.ended_games(game_ids))
+
+
+def _checked(setup: GameSetup) -> GameSetup:
+    """Built afresh, so that nothing this release does not understand is stored or shown."""
+    rules = decode_rules(setup.rules, len(setup.seats))
+    players = [check_id(seat.player_id, "each seat's player_id") for seat in setup.seats]
+    if len(set(players)) < len(players):
+        raise WhistError.of(Reason.INVALID_VALUE, "a player may have only one seat")
+    if setup.visibility not in (VISIBILITY_PUBLIC, VISIBILITY_PRIVATE):
+        raise WhistError.of(Reason.INVALID_ENUM, "visibility is unset or unknown")
+    return GameSetup(
+        seats=[Seat(player_id=player) for player in players],
+        rules=encode_rules(rules),
+        visibility=setup.visibility,
+        rated=setup.rated,
+    )

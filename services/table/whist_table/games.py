@@ -1,0 +1,96 @@
+"""The games that this replica holds in memory: those in use, and a few used lately."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, Final, TypeVar
+
+from whist.v1.table_pb2 import PHASE_OVER
+from whist_protocol.errors import Reason, WhistError
+from whist_service.counting import count_down
+from whist_table.commands import Command
+from whist_table.live_game import LiveGame, Replica
+from whist_table.viewer import Viewer
+
+T = TypeVar("T")
+
+KEEP_IDLE_MS: Final = 30_000
+MAX_IDLE_GAMES: Final = 1_000
+MAX_WAITING_COMMANDS: Final = 64
+"""For each player in each game."""
+
+
+class Games:
+    def __init__(self, replica: Replica) -> None:
+        self._replica = replica
+        self._games: dict[str, LiveGame] = {}
+        self._users: Counter[str] = Counter()
+        self._idle_since_ms: dict[str, int] = {}
+        self._waiting: Counter[tuple[str, str]] = Counter()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def __contains__(self, game_id: str) -> bool:
+        return game_id in self._games
+
+    def __iter__(self) -> Iterator[LiveGame]:
+        return iter(list(self._games.values()))
+
+    @contextmanager
+    def use(self, game_id: str) -> Iterator[LiveGame]:
+        game = self._games.get(game_id)
+        if game is None:
+            game = self._games[game_id] = LiveGame(game_id, self._replica)
+        self._users[game_id] += 1
+        self._idle_since_ms.pop(game_id, None)
+        try:
+            yield game
+        finally:
+            if not count_down(self._users, game_id):
+                self._release(game)
+
+    async def submit(
+        self, game_id: str, player_id: str, command: Command, sender: Viewer | None = None
+    ) -> int:
+        # A caller's hang-up cancels its handler, which must not part a commit from its effects.
+        return await asyncio.shield(self._own(self._submit(game_id, player_id, command, sender)))
+
+    async def drop_idle_games(self) -> None:
+        idle_before_ms = self._replica.clock() - KEEP_IDLE_MS
+        for game_id, since_ms in list(self._idle_since_ms.items()):
+            if since_ms <= idle_before_ms:
+                self._drop(game_id)
+
+    async def send_heartbeats(self) -> None:
+        for game in self:
+            game.send_heartbeat()
+            await asyncio.sleep(0)  # Moves go on while thousands of games are gone through.
+
+    async def _submit(
+        self, game_id: str, player_id: str, command: Command, sender: Viewer | None
+    ) -> int:
+        if self._waiting[game_id, player_id] >= MAX_WAITING_COMMANDS:
+            message = f"you have {MAX_WAITING_COMMANDS} commands waiting in this game"
+            raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
+        self._waiting[game_id, player_id] += 1
+        try:
+            with self.use(game_id) as game:
+                return await game.submit(player_id, command, sender)
+        finally:
+            count_down(self._waiting, (game_id, player_id))
+
+    def _own(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _release(self, game: LiveGame) -> None:
+        self._idle_since_ms[game.id] = self._replica.clock()
+        if game.state is None or game.state.phase == PHASE_OVER:
+            self._drop(game.id)
+        elif len(self._idle_since_ms) > MAX_IDLE_GAMES:
+            self._drop(next(iter(self._idle_since_ms)))
+
+    def _drop(self, game_id: str) -> None:
+        del self._games[game_id], self._idle_since_ms[game_id]

@@ -1,0 +1,38 @@
+"""Openings and results, for the lobby and for operators' own tools."""
+
+from typing import Final
+
+from whist.v1.news_pb2 import GameNews
+from whist_eventlog.reader import EventLog, Milestone
+from whist_service.bus import GAME_ENDED, GAME_OPENED, Bus
+
+POLL_EVERY_S: Final = 2
+_BATCH: Final = 200
+
+
+async def relay_news(log: EventLog, bus: Bus) -> None:
+    """Publish openings and results to JetStream.
+
+    They are read back from the log, so none is lost if NATS is down or this process dies.
+    Replicas may publish the same one; JetStream drops repeats that come close together.
+    """
+    while milestones := await log.milestones(await log.news_checkpoint(), _BATCH):
+        await bus.connected()
+        async with bus.jetstream() as jetstream:
+            for milestone in milestones:
+                topic, news = _news_of(milestone)
+                await jetstream.publish(
+                    bus.subject(topic),
+                    news.SerializeToString(),
+                    headers={"Nats-Msg-Id": f"{news.game_id}.{topic}"},
+                )
+        await log.advance_news_checkpoint(milestones[-1].position)
+
+
+def _news_of(milestone: Milestone) -> tuple[str, GameNews]:
+    position, opened, event = milestone
+    news = GameNews(game_id=opened.game_id, position=position, time=event.time, setup=opened.setup)
+    if event.HasField("game_opened"):
+        return GAME_OPENED, news
+    news.result.CopyFrom(event.game_ended.result)
+    return GAME_ENDED, news

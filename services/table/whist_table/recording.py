@@ -1,0 +1,71 @@
+"""Makes decided events ready to store: numbered, timed, chained, and at the end sealed."""
+
+import secrets
+from collections.abc import Iterable
+
+from whist.v1 import events_pb2 as pb
+from whist.v1.proofs_pb2 import Commitment, Seal
+from whist_eventlog.reader import StoredEvent
+from whist_fairness import proofs
+from whist_fairness.shuffle import SECRET_BYTES
+from whist_protocol.cards import decode_rules
+from whist_protocol.events import FORMAT_VERSION
+from whist_rules import RULES_VERSION
+from whist_service.clock import to_timestamp
+
+
+def first_event(
+    game_id: str, setup: pb.GameSetup, signer: proofs.Signer, now_ms: int, deadline_ms: int
+) -> StoredEvent:
+    """Draws the game's secret, and commits to it."""
+    secret = secrets.token_bytes(SECRET_BYTES)
+    commitment = Commitment(key_id=signer.key_id, secret_hash=proofs.secret_hash(secret))
+    message = proofs.commitment_message(
+        key_id=signer.key_id,
+        game_id=game_id,
+        format_version=FORMAT_VERSION,
+        rules_version=RULES_VERSION,
+        seats=[f"player:{seat.player_id}" for seat in setup.seats],
+        rules=decode_rules(setup.rules, len(setup.seats)),
+        secret_hash=commitment.secret_hash,
+    )
+    commitment.signature = signer.sign(message)
+    opened = pb.GameOpened(
+        game_id=game_id,
+        format_version=FORMAT_VERSION,
+        rules_version=RULES_VERSION,
+        setup=setup,
+        commitment=commitment,
+        randomness_deadline=to_timestamp(deadline_ms),
+        secret=secret,
+    )
+    return _link(pb.Event(game_opened=opened), 1, proofs.CHAIN_START, now_ms)
+
+
+def next_events(
+    game_id: str, last: StoredEvent, events: Iterable[pb.Event], signer: proofs.Signer, now_ms: int
+) -> list[StoredEvent]:
+    stored = []
+    for event in events:
+        last = _link(event, last.event.sequence + 1, last.hash, now_ms)
+        if event.HasField("game_ended"):
+            last = last._replace(seal=_seal(game_id, last, signer))
+        stored.append(last)
+    return stored
+
+
+def _link(event: pb.Event, sequence: int, previous_hash: bytes, now_ms: int) -> StoredEvent:
+    event.sequence = sequence
+    event.time.CopyFrom(to_timestamp(now_ms))
+    event.actor = event.actor or pb.ACTOR_SERVER
+    body = event.SerializeToString()
+    return StoredEvent(event, body, proofs.chain_hash(previous_hash, body), seal=None)
+
+
+def _seal(game_id: str, last: StoredEvent, signer: proofs.Signer) -> Seal:
+    seal = Seal(key_id=signer.key_id, event_count=last.event.sequence, last_hash=last.hash)
+    message = proofs.seal_message(
+        key_id=seal.key_id, game_id=game_id, event_count=seal.event_count, last_hash=last.hash
+    )
+    seal.signature = signer.sign(message)
+    return seal

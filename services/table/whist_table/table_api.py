@@ -1,0 +1,108 @@
+"""TableService. Streamed and unary calls go through the same code."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Final
+
+import structlog
+
+from whist.v1 import table_pb2 as pb
+from whist_protocol.errors import Reason, WhistError
+from whist_service.inputs import check_id
+from whist_service.rpc import as_whist_error
+from whist_service.streams import Stream
+from whist_service.tokens import Caller
+from whist_table.commands import Command, decode_command
+from whist_table.games import Games
+from whist_table.viewer import Viewer
+
+log = structlog.get_logger()
+JOIN_WITHIN_S: Final = 10
+
+
+class TableApi:
+    def __init__(self, games: Games) -> None:
+        self._games = games
+
+    async def play(self, stream: Stream) -> None:
+        join = await _receive_join(stream)
+        async with self._viewing(join, stream, to_play=True) as (game_id, viewer):
+            commands = asyncio.create_task(self._take_commands(game_id, viewer))
+            try:
+                await viewer.send_until_game_over(
+                    lambda update, answer: pb.PlayResponse(update=update, answer=answer)
+                )
+            finally:
+                commands.cancel()
+
+    async def watch_game(self, request: pb.WatchGameRequest, stream: Stream) -> None:
+        async with self._viewing(request, stream, to_play=False) as (_, viewer):
+            await viewer.send_until_game_over(lambda update, _: pb.WatchGameResponse(update=update))
+
+    async def submit_command(
+        self, request: pb.SubmitCommandRequest, caller: Caller
+    ) -> pb.SubmitCommandResponse:
+        game_id, command = check_id(request.game_id, "game_id"), decode_command(request.command)
+        return pb.SubmitCommandResponse(sequence=await self._submit(game_id, caller, command))
+
+    async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
+        with self._games.use(check_id(request.game_id, "game_id")) as game:
+            return pb.GetGameResponse(update=await game.snapshot(caller.id))
+
+    @asynccontextmanager
+    async def _viewing(
+        self, request: pb.WatchGameRequest, stream: Stream, to_play: bool
+    ) -> AsyncIterator[tuple[str, Viewer]]:
+        if request.after_sequence < 0:
+            raise WhistError.of(Reason.INVALID_VALUE, "after_sequence may not be negative")
+        after = request.after_sequence if request.HasField("after_sequence") else None
+        with self._games.use(check_id(request.game_id, "game_id")) as game:
+            viewer = await game.add_viewer(stream, after, to_play)
+            try:
+                yield game.id, viewer
+            finally:
+                game.viewers.discard(viewer)
+
+    async def _take_commands(self, game_id: str, viewer: Viewer) -> None:
+        """Whatever is wrong with a message, it gets an answer and the stream stays open."""
+        stream = viewer.stream
+        while True:
+            request_id = ""
+            try:
+                request = await stream.receive(pb.PlayRequest)
+                if request is None:
+                    return
+                if request.HasField("join"):
+                    raise WhistError.of(Reason.JOIN_FIRST, "this stream has already joined a game")
+                request_id = check_id(request.command.request_id, "request_id")
+                stream.count_call()
+                await self._submit(game_id, stream.caller, decode_command(request.command), viewer)
+            except Exception as exception:
+                error = as_whist_error(exception, game_id=game_id, request_id=request_id)
+                viewer.tell(answer=pb.Answer(request_id=request_id, error=error.to_proto()))
+
+    async def _submit(
+        self, game_id: str, caller: Caller, command: Command, sender: Viewer | None = None
+    ) -> int:
+        try:
+            return await self._games.submit(game_id, caller.id, command, sender)
+        except WhistError as error:
+            log.info(
+                "command failed",
+                reason=error.reason,
+                game_id=game_id,
+                player_id=caller.id,
+                request_id=command.request_id,
+            )
+            raise
+
+
+async def _receive_join(stream: Stream) -> pb.WatchGameRequest:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(JOIN_WITHIN_S):
+            request = await stream.receive(pb.PlayRequest)
+        if request and request.HasField("join"):
+            return request.join
+    message = f"a Play stream must begin with a join, within {JOIN_WITHIN_S} seconds"
+    raise WhistError.of(Reason.JOIN_FIRST, message)
