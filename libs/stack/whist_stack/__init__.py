@@ -1,0 +1,1 @@
+"""A private Postgres and NATS on loopback, and the secrets that a deployment needs."""

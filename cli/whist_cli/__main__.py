@@ -1,0 +1,3 @@
+from whist_cli.main import main
+
+main()

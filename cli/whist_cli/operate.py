@@ -1,0 +1,87 @@
+"""Commands for operators: `up`, `serve`, `migrate` and `secrets`."""
+
+import asyncio
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import structlog
+
+from whist_cli.running import run
+from whist_cli.stack import SCHEMAS, SERVICES, local_stack
+from whist_service.host import serving
+from whist_service.logs import configure_logs
+from whist_service.migrations import migrate
+from whist_service.settings import Settings, load_settings, misspelt_settings
+from whist_stack.credentials import make_secrets, share_secrets
+
+log = structlog.get_logger()
+FOLDER = click.Path(path_type=Path)
+
+
+def _default_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "whist"
+
+
+@click.command()
+@click.option(
+    "--data",
+    type=FOLDER,
+    default=_default_data_folder,
+    show_default="~/.local/share/whist",
+    help="The folder for the database, passwords and keys.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=7400, help="0 picks a free one.")
+def up(data: Path, port: int) -> None:
+    """Run everything on loopback, with a private Postgres and NATS."""
+
+    async def run_stack() -> None:
+        async with local_stack(data, port) as (address, servers):
+            click.echo(f"ready on {address}")
+            await servers.watch_over()
+
+    _start_up()
+    with suppress(click.Abort):
+        run(run_stack())
+
+
+@click.command()
+@click.argument("services", nargs=-1, required=True, type=click.Choice(list(SERVICES)))
+def serve(services: tuple[str, ...]) -> None:
+    """Run services on one port, as the WHIST_* settings say."""
+
+    async def run_services(settings: Settings) -> None:
+        if settings.admin_database_password:
+            await migrate(settings, SCHEMAS)
+        async with serving(settings, {name: SERVICES[name] for name in services}) as host:
+            click.echo(f"ready on {host.address}")
+            await asyncio.Event().wait()
+
+    with suppress(click.Abort):
+        run(run_services(_start_up()))
+
+
+@click.command("migrate")
+def migrate_command() -> None:
+    """Make the services' database roles, and bring the schemas up to date."""
+    run(migrate(_start_up(), SCHEMAS))
+
+
+@click.command("secrets")
+@click.argument("folder", type=FOLDER)
+@click.option("--share", type=FOLDER, help="Also copy each part's own secrets to a folder in here.")
+def make_secrets_command(folder: Path, share: Path | None) -> None:
+    """Make any passwords and keys that FOLDER lacks, for WHIST_SECRETS_DIR."""
+    make_secrets(folder)
+    if share:
+        share_secrets(folder, share)
+    click.echo(f"secrets are in {folder}")
+
+
+def _start_up() -> Settings:
+    settings = load_settings()
+    configure_logs(settings.log_level)
+    for name, near in misspelt_settings().items():
+        log.warning("not a setting", name=name, did_you_mean=near)
+    return settings

@@ -1,0 +1,31 @@
+"""The services by name, and a whole stack of them on this machine."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Final
+
+import whist_eventlog
+import whist_ledger.app
+import whist_lobby.app
+import whist_table.app
+from whist_service.host import Service, serving
+from whist_service.migrations import migrate
+from whist_stack.local import LocalServers, local_servers
+
+SERVICES: Final[dict[str, Service]] = {
+    "lobby": whist_lobby.app.build,
+    "table": whist_table.app.build,
+    "ledger": whist_ledger.app.build,
+}
+SCHEMAS: Final = (whist_eventlog.SCHEMA, whist_lobby.SCHEMA, whist_ledger.SCHEMA)
+
+
+@asynccontextmanager
+async def local_stack(folder: Path, port: int) -> AsyncIterator[tuple[str, LocalServers]]:
+    """Yields the address at which all three services answer."""
+    async with local_servers(folder) as servers:
+        settings = servers.settings(listen=f"127.0.0.1:{port}")
+        await migrate(settings, SCHEMAS)
+        async with serving(settings, SERVICES) as host:
+            yield host.address, servers

@@ -1,0 +1,146 @@
+"""A game as a client follows it: always up to date, whatever happens to the connection."""
+
+import asyncio
+import secrets
+import warnings
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Self
+
+from whist.v1 import table_pb2 as pb
+from whist.v1.events_pb2 import Event, GameOpened, Result
+from whist_client.game_stream import GameStream
+from whist_fairness.shuffle import RANDOMNESS_BYTES
+from whist_protocol.cards import ENCODED_MOVES, decode_move
+from whist_protocol.errors import WhistError
+from whist_protocol.events import decode_event
+from whist_protocol.views import decode_view
+from whist_rules import Move, View, evolve_view, parse_move
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Your turn."""
+
+    number: int
+    legal_moves: tuple[Move, ...]
+    view: View
+    _game: "Game" = field(repr=False)
+
+    async def play(self, move: Move | str) -> None:
+        """Returns once the move is stored. Takes a move, or text such as "10h" or "knock"."""
+        encoded = ENCODED_MOVES[parse_move(str(move))]
+        await self._game.send(pb.Command(make_move=pb.MakeMove(turn=self.number, move=encoded)))
+
+
+class Game:
+    """Get one from `Client.sit` or `Client.watch`, and use it in `async with`."""
+
+    opened: GameOpened
+    """Who plays, under which rules, and the server's commitment."""
+    view: View
+    """The table as you see it now."""
+    latest: pb.Update
+    """The last update from the server."""
+
+    def __init__(self, stream: GameStream, to_play: bool) -> None:
+        self.randomness = b""
+        """What this client added to the shuffle."""
+        self._stream = stream
+        self._to_play = to_play
+        self._events: list[Event] = []
+        self._result: Result | None = None
+        self._has_joined = False
+        self._failure: Exception | None = None
+        self._changed = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> Self:
+        self._tasks.append(asyncio.create_task(self._follow()))
+        try:
+            await self._until(lambda: self._has_joined)
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+
+    async def turns(self) -> AsyncIterator[Turn]:
+        """Each of your turns, until the game is over. A turn that you leave open comes again."""
+        while True:
+            await self._until(lambda: bool(self.latest.legal_moves or self._result))
+            if self._result:
+                return
+            moves = tuple(map(decode_move, self.latest.legal_moves))
+            yield Turn(self.latest.turn.number, moves, self.view, self)
+            await asyncio.sleep(0)  # Updates must get through even if the caller never waits.
+
+    async def events(self) -> AsyncIterator[Event]:
+        """Every event since you joined, as you may see it, until the game is over."""
+        told = 0
+        while told < len(self._events) or not self._result:
+            await self._until(lambda: told < len(self._events) or bool(self._result))  # noqa: B023
+            for event in self._events[told:]:
+                told += 1
+                yield event
+
+    async def result(self) -> Result:
+        """Waits for the end of the game."""
+        await self._until(lambda: self._result is not None)
+        assert self._result
+        return self._result
+
+    async def send(self, command: pb.Command) -> None:
+        """Returns once the command is stored, and `view` shows it."""
+        sequence = await self._stream.send(command)
+        await self._until(lambda: self.latest.sequence >= sequence or bool(self._result))
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not self._failure and not condition():
+            await self._changed.wait()
+        if self._failure:
+            raise self._failure
+
+    async def _follow(self) -> None:
+        try:
+            async with aclosing(self._stream.updates()) as updates:
+                async for update in updates:
+                    self._take(update)
+                    self._wake_waiters()
+        except Exception as failure:
+            self._failure = failure
+            self._wake_waiters()
+
+    def _take(self, update: pb.Update) -> None:
+        self.latest, self._has_joined = update, True
+        if update.HasField("view"):
+            self.opened, self.view = update.view.opened, decode_view(update)
+            self._result = update.view.ended.result if update.view.HasField("ended") else None
+        for event in update.events:
+            self._events.append(event)
+            if played := decode_event(event):
+                self.view = evolve_view(self.view, played)
+            if event.HasField("game_ended"):
+                self._result = event.game_ended.result
+        if update.randomness_wanted and self._to_play and not self.randomness:
+            # Drawn only now, once the server's commitment is in hand.
+            self.randomness = secrets.token_bytes(RANDOMNESS_BYTES)
+            self._tasks.append(asyncio.create_task(self._add_randomness()))
+
+    async def _add_randomness(self) -> None:
+        try:
+            await self._stream.send(
+                pb.Command(add_randomness=pb.AddRandomness(randomness=self.randomness))
+            )
+        except WhistError as error:
+            if error.reason != "RANDOMNESS_ALREADY_ADDED":  # By this player's other device.
+                warnings.warn(f"your randomness may not be in the shuffle: {error}", stacklevel=1)
+
+    def _wake_waiters(self) -> None:
+        self._changed.set()
+        self._changed.clear()

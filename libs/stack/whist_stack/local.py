@@ -1,0 +1,68 @@
+"""Everything that the services need, run from one data folder."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from whist_service.settings import Settings, SetupError, load_settings
+from whist_stack.child import Child, free_port, try_lock
+from whist_stack.credentials import NEEDED_BY, make_secrets, nats_authorization, read_secret
+from whist_stack.nats_server import run_nats
+from whist_stack.postgres import run_postgres
+from whist_stack.programs import check_installed
+
+
+@dataclass(frozen=True, slots=True)
+class LocalServers:
+    secrets: Path
+    database_url: str
+    nats_url: str
+    children: tuple[Child, ...] = ()
+
+    def settings(self, **overrides: Any) -> Settings:
+        """Settings that point here, even if the environment names another deployment."""
+        own: dict[str, Any] = {
+            name: read_secret(self.secrets, name) for names in NEEDED_BY.values() for name in names
+        }
+        own.update(database_url=self.database_url, admin_database_user="postgres")
+        own.update(
+            nats_url=self.nats_url, nats_user="whist", lobby_address=None, table_address=None
+        )
+        return load_settings(self.secrets, **{**own, **overrides})
+
+    async def watch_over(self) -> None:
+        """Raises as soon as a server has died, and otherwise never returns."""
+        while True:
+            for child in self.children:
+                child.check_alive()
+            await asyncio.sleep(1)
+
+
+@asynccontextmanager
+async def local_servers(folder: Path) -> AsyncIterator[LocalServers]:
+    check_installed()
+    folder = folder.absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "up.lock").open("a")
+    except OSError as error:
+        why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise SetupError(f"cannot use {folder} as the data folder: {why}") from None
+    with lock:
+        if not try_lock(lock):
+            raise SetupError(f"another `whist up` is already using {folder}")
+        make_secrets(secrets := folder / "secrets")
+        password = read_secret(secrets, "admin_database_password")
+        async with (
+            run_nats(folder, nats_port := free_port(), nats_authorization(secrets)) as nats,
+            run_postgres(folder, postgres_port := free_port(), password) as postgres,
+        ):
+            yield LocalServers(
+                secrets,
+                database_url=f"postgresql://127.0.0.1:{postgres_port}/whist",
+                nats_url=f"nats://127.0.0.1:{nats_port}",
+                children=(postgres, nats),
+            )

@@ -1,0 +1,77 @@
+"""Finds the server programs, wherever Debian or Homebrew put them.
+
+Run as a module, this installs those that are missing; `make` does that.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Final
+
+from whist_service.settings import SetupError
+
+_POSTGRES_PLACES: Final = (
+    "usr/lib/postgresql/*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+    "home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
+)
+_NATS_PLACES: Final = (
+    "usr/sbin",
+    "usr/local/bin",
+    "opt/homebrew/bin",
+    "home/linuxbrew/.linuxbrew/bin",
+)
+
+
+def postgres_folders(root: Path = Path("/")) -> list[Path]:
+    """Each folder that has Postgres's server programs: the one on PATH, then newest first."""
+    installed = [folder for place in _POSTGRES_PLACES for folder in root.glob(place)]
+    installed.sort(key=lambda f: [int(n) for n in re.findall(r"\d+", f.parent.name)], reverse=True)
+    on_path = [Path(found).resolve().parent] if (found := shutil.which("initdb")) else []
+    return [folder for folder in on_path + installed if (folder / "postgres").exists()]
+
+
+def nats_server(root: Path = Path("/")) -> str | None:
+    places = os.pathsep.join(str(root / place) for place in _NATS_PLACES)
+    return shutil.which("nats-server") or shutil.which("nats-server", path=places)
+
+
+def check_installed(root: Path = Path("/")) -> None:
+    if missing := _missing(root):
+        command = _install_command(missing)
+        how = f"run: {command}" if command else "install them with your package manager"
+        raise SetupError(f"not installed: {', '.join(missing)}; {how}")
+
+
+def _missing(root: Path) -> list[str]:
+    found = {"postgresql": postgres_folders(root), "nats-server": nats_server(root)}
+    return [package for package, where in found.items() if not where]
+
+
+def _install_command(packages: list[str]) -> str | None:
+    if shutil.which("apt-get"):
+        apt_get = "apt-get" if os.geteuid() == 0 else "sudo apt-get"
+        return f"{apt_get} update && {apt_get} install -y {' '.join(packages)}"
+    if shutil.which("brew"):
+        return f"brew install {' '.join(packages).replace('postgresql', 'postgresql@17')}"
+    return None
+
+
+def _install_missing() -> None:
+    missing = _missing(Path("/"))
+    if missing and (command := _install_command(missing)):
+        print(f"Installing {' and '.join(missing)}: {command}", file=sys.stderr, flush=True)
+        quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(command, shell=True, env=quiet, stdout=sys.stderr, check=False)
+    try:
+        check_installed()
+    except SetupError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    _install_missing()
