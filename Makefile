@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo up test lint protos pins servers
+
+demo: .venv/installed servers  ## Play a game on a throwaway stack.
+	@$(BIN)/whist demo $(ARGS)
+
+up: .venv/installed servers  ## Serve on 127.0.0.1:7400 until Ctrl-C.
+	@exec $(BIN)/whist up $(ARGS)
+
+test: .venv/installed-dev servers  ## Run every test.
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev  ## Check style, types, imports and protos.
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint protos
+	$(BIN)/buf format --diff --exit-code protos
+	scripts/generate-protos --check
+
+protos: .venv/installed-dev  ## Generate the Python code for protos/.
+	scripts/generate-protos
+
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins:  ## Pin the dependencies afresh. Needs uv.
+	$(PIN) --upgrade pyproject.toml -o requirements.txt
+	$(PIN) --upgrade pyproject.toml --group dev -c requirements.txt -o requirements-dev.txt
+
+servers: .venv/installed
+	@$(BIN)/python -m whist_stack.programs
+
+.venv/installed: pyproject.toml requirements.txt
+	@echo "Installing the project and its Python packages in .venv" >&2
+	@test -x $(BIN)/pip || scripts/make-venv $(PYTHON)
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt -e . >&2
+	@touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	@echo "Installing the test and lint tools in .venv" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt >&2
+	@touch $@
