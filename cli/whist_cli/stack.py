@@ -9,7 +9,7 @@ import whist_eventlog
 import whist_ledger.app
 import whist_lobby.app
 import whist_table.app
-from whist_service.host import Service, serving
+from whist_service.host import Service, check_port_is_free, serving
 from whist_service.migrations import migrate
 from whist_stack.local import LocalServers, local_servers
 
@@ -25,7 +25,8 @@ SCHEMAS: Final = (whist_eventlog.SCHEMA, whist_lobby.SCHEMA, whist_ledger.SCHEMA
 async def local_stack(folder: Path, port: int) -> AsyncIterator[tuple[str, LocalServers]]:
     """Yields the address at which all three services answer."""
     async with local_servers(folder) as servers:
-        settings = servers.settings(listen=f"127.0.0.1:{port}")
+        check_port_is_free(listen := f"127.0.0.1:{port}")
+        settings = servers.settings(listen=listen)
         await migrate(settings, SCHEMAS)
         async with serving(settings, SERVICES) as host:
             yield host.address, servers

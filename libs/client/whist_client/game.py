@@ -13,7 +13,7 @@ from whist.v1.events_pb2 import Event, GameOpened, Result
 from whist_client.game_stream import GameStream
 from whist_fairness.shuffle import RANDOMNESS_BYTES
 from whist_protocol.cards import ENCODED_MOVES, decode_move
-from whist_protocol.errors import WhistError
+from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import decode_event
 from whist_protocol.views import decode_view
 from whist_rules import Move, View, evolve_view, parse_move
@@ -69,6 +69,12 @@ class Game:
         for task in self._tasks:
             task.cancel()
         await asyncio.wait(self._tasks)
+
+    @property
+    def seat(self) -> int:
+        if self.view.seat is None:
+            raise WhistError.of(Reason.NOT_SEATED, "you have no seat in this game")
+        return self.view.seat
 
     async def turns(self) -> AsyncIterator[Turn]:
         """Each of your turns, until the game is over. A turn that you leave open comes again."""

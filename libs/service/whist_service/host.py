@@ -13,6 +13,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from whist.v1 import accounts_pb2, ledger_pb2, lobby_pb2, table_pb2
 from whist_protocol.channels import PING_EVERY_MS, open_channel
 from whist_service.bus import Bus
 from whist_service.chores import Chore
@@ -29,6 +30,7 @@ from whist_service.tokens import PLAYERS, TokenChecker
 log = structlog.get_logger()
 
 STOP_GRACE_S: Final = 3
+_PUBLIC_API: Final = [api.DESCRIPTOR for api in (accounts_pb2, lobby_pb2, table_pb2, ledger_pb2)]
 _SERVER_OPTIONS: Final = (
     # Otherwise two servers share a port without a word.
     ("grpc.so_reuseport", 0),
@@ -107,7 +109,9 @@ class Host:
         health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
         for name in self._exposed:
             await status.set(name, health_pb2.HealthCheckResponse.SERVING)
-        listed = [*self._exposed, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        # Behind the edge one service answers for all, so each describes the whole public API.
+        public = [name.full_name for file in _PUBLIC_API for name in file.services_by_name.values()]
+        listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(listed, self._server)
         tasks = [asyncio.create_task(work()) for work in self._background]
         await self._server.start()
@@ -153,6 +157,7 @@ def _bind(server: grpc.aio.Server, listen: str) -> str:
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
-    # A library may swallow a cancellation that lands just as its own timeout does.
-    while running := [task for task in tasks if task.cancel()]:
-        await asyncio.wait(running, timeout=0.5)
+    for task in reversed(tasks):  # Later work may depend on earlier, as chores do on the bus.
+        # A library may swallow a cancellation that lands just as its own timeout does.
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.5)

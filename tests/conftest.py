@@ -1,0 +1,27 @@
+import pytest
+
+from tests.support.deployment import fresh_deployment
+from tests.support.servers import engine_answers, running_servers
+
+
+def pytest_report_header():
+    return f"servers: {'testcontainers' if engine_answers() else 'local programs'}"
+
+
+@pytest.fixture(scope="session")
+async def servers():
+    async with running_servers() as servers:
+        yield servers
+
+
+@pytest.fixture
+async def deployment(servers):
+    """An empty database and NATS subjects of its own, with no service started yet."""
+    async with fresh_deployment(servers) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+async def node(deployment):
+    """All three services on one port."""
+    return await deployment.start("lobby", "table", "ledger")

@@ -1,0 +1,134 @@
+import asyncio
+
+import asyncpg
+import pytest
+
+from tests.support.wire import new_id
+from whist.v1.events_pb2 import Event, Knocked
+from whist.v1.proofs_pb2 import Seal
+from whist_cli.stack import SCHEMAS
+from whist_eventlog.reader import EventLog, StoredEvent
+from whist_eventlog.writer import Addition, Writer
+from whist_fairness.proofs import CHAIN_START, chain_hash
+from whist_service.database import Database
+from whist_service.migrations import migrate
+from whist_service.settings import SetupError
+
+
+def addition(game_id, after=None, count=1, seat=0, seal=None):
+    start = after.events[-1].event.sequence if after else 0
+    expected = last_hash = after.events[-1].hash if after else CHAIN_START
+    events = []
+    for sequence in range(start + 1, start + count + 1):
+        event = Event(sequence=sequence, knocked=Knocked(seat=seat))
+        last_hash = chain_hash(last_hash, body := event.SerializeToString())
+        events.append(StoredEvent(event, body, last_hash, seal))
+    return Addition(game_id, expected, events, due_ms=0)
+
+
+@pytest.fixture
+async def new_writer(deployment):
+    async def new_writer():
+        async def announce(notice):
+            writer.notices.append(notice)
+
+        database = await Database.connect(deployment.settings(), "table")
+        writer = Writer(database, announce)
+        writer.notices, writer.log = [], EventLog(database)
+        deployment.stack.callback(database.close)
+        deployment.stack.callback(asyncio.create_task(writer.run()).cancel)
+        return writer
+
+    return new_writer
+
+
+async def test_what_queues_up_is_committed_together_and_announced_once(new_writer):
+    writer = await new_writer()
+    assert all(
+        await asyncio.gather(*(writer.append(addition(new_id(), count=2)) for _ in range(20)))
+    )
+    (notice,) = writer.notices
+    assert (notice.first_position, notice.last_position, len(notice.games)) == (1, 40, 20)
+
+
+async def test_of_racing_writers_one_wins_each_step_and_positions_stay_dense(
+    new_writer, deployment
+):
+    writers = [await new_writer() for _ in range(3)]
+
+    async def race(game_id):
+        last = None
+        for _ in range(10):
+            rivals = [addition(game_id, last, count=2, seat=seat) for seat in range(3)]
+            won = await asyncio.gather(*map(Writer.append, writers, rivals))
+            assert sum(won) == 1
+            last = rivals[won.index(True)]
+
+    await asyncio.gather(*(race(new_id()) for _ in range(10)))
+    rows = await (await deployment.connect()).fetch(
+        "select position from eventlog.events order by 1"
+    )
+    assert [position for (position,) in rows] == list(range(1, 201))
+
+
+async def test_a_conflict_leaves_the_rest_of_its_batch_alone(new_writer):
+    writer, taken, fresh = await new_writer(), new_id(), new_id()
+    await writer.append(addition(taken))
+    outcomes = await asyncio.gather(
+        writer.append(addition(taken, count=3)), writer.append(addition(fresh))
+    )
+    assert outcomes == [False, True]
+    assert len(await writer.log.game(taken)) == 1
+
+
+async def test_one_games_error_leaves_the_rest_of_its_batch_alone(new_writer, deployment):
+    writer, cursed = await new_writer(), new_id()
+    admin = await deployment.connect()
+    await admin.execute(f"alter table eventlog.events add check (game_id <> '{cursed}')")
+    appends = (writer.append(addition(game_id)) for game_id in (new_id(), cursed, new_id()))
+    first, error, last = await asyncio.gather(*appends, return_exceptions=True)
+    assert (first, type(error), last) == (True, asyncpg.CheckViolationError, True)
+
+
+async def test_nothing_follows_a_seal(new_writer):
+    writer, game_id = await new_writer(), new_id()
+    await writer.append(first := addition(game_id))
+    assert await writer.log.due_games(0, (), 10) == [game_id]
+    await writer.append(last := addition(game_id, first, seal=Seal(key_id="k")))
+    assert not await writer.append(addition(game_id, last))
+    assert await writer.log.due_games(0, (), 10) == []
+
+
+@pytest.mark.parametrize("role", ["admin", "table", "ledger", "lobby"])
+async def test_nobody_can_change_or_remove_an_event(deployment, role):
+    connection = await deployment.connect(role)
+    for change in ("update %s set body = ''", "delete from %s", "truncate %s"):
+        with pytest.raises((asyncpg.RaiseError, asyncpg.InsufficientPrivilegeError)):
+            await connection.execute(change % "eventlog.events")
+
+
+@pytest.mark.parametrize(
+    ("role", "statement"),
+    [
+        ("lobby", "select from eventlog.events"),
+        ("ledger", "select eventlog.append('{}')"),
+        ("ledger", "select from lobby.sessions"),
+        ("table", "select from lobby.players"),
+        ("table", "insert into eventlog.events values (1, gen_random_uuid(), 1, '', '')"),
+        ("table", "drop trigger append_only on eventlog.events"),
+    ],
+)
+async def test_each_role_has_only_the_grants_that_it_needs(deployment, role, statement):
+    with pytest.raises(asyncpg.InsufficientPrivilegeError):
+        await (await deployment.connect(role)).execute(statement)
+
+
+async def test_replicas_that_start_together_migrate_once(deployment):
+    admin = await deployment.connect()
+    await admin.execute("drop schema whist, eventlog, lobby, ledger cascade")
+    with pytest.raises(SetupError, match="run `whist migrate`"):
+        await deployment.start("table")
+    await asyncio.gather(*(migrate(deployment.settings(), SCHEMAS) for _ in range(5)))
+    applied = await admin.fetchval("select count(*) from whist.migrations")
+    assert applied == sum(len(schema.migrations()) for schema in SCHEMAS)
+    await deployment.start("table")

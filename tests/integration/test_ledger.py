@@ -1,0 +1,81 @@
+import asyncio
+
+from tests.support.deployment import eventually, unused_address
+from tests.support.wire import play_out, refused, start_in_a_room
+from whist_cli.records import record_of
+from whist_client import HouseRules
+from whist_ledger import app as ledger_app
+
+
+async def play_games(clients, count, rules=None):
+    game_ids = []
+    for _ in range(count):
+        _, game_id = await start_in_a_room(clients, rules)
+        await play_out(clients, game_id)
+        game_ids.append(game_id)
+    return game_ids
+
+
+async def test_a_game_is_in_every_answer_the_instant_that_it_ends(deployment):
+    node = await deployment.start("lobby", "table", "ledger", nats_url=f"nats://{unused_address()}")
+    clients = await node.clients(2)
+    for played in range(1, 4):
+        (game_id,) = await play_games(clients, 1)
+        assert (await clients[0].stats()).games == played
+        replay = await clients[0].replay(game_id)
+        assert (await anext(clients[0].finished_games())) == replay.game
+        assert {player.name for player in replay.players} == {"Player 0", "Player 1"}
+
+
+async def test_the_ledger_is_told_by_nats(deployment, monkeypatch):
+    monkeypatch.setattr(ledger_app, "POLL_EVERY_S", 3600)
+    node = await deployment.start("lobby", "table", "ledger")
+    await play_games(await node.clients(2), 2)
+    admin = await deployment.connect()
+    assert await eventually(lambda: admin.fetchval("select count(*) = 2 from ledger.games"))
+
+
+async def test_late_and_racing_ledgers_count_each_game_once(deployment):
+    node = await deployment.start("lobby", "table")
+    clients = await node.clients(3)
+    game_ids = await play_games(clients, 3)
+    starts = (deployment.start("ledger", lobby_address=node.address) for _ in range(3))
+    ledgers = await asyncio.gather(*starts)
+    game_ids += await play_games(clients, 3)
+    for seat, ledger in enumerate(ledgers):
+        reader = await ledger.client(session=clients[seat].session)
+        records = [record_of(await reader.replay(game_id)) for game_id in game_ids]
+        hands = [hand for record in records for hand in record["hands"]]
+        places = [record["standings"][seat] for record in records]
+        stats = await reader.stats()
+        assert (stats.games, stats.wins) == (6, places.count(1))
+        assert stats.places == [places.count(place) for place in range(1, 8)]
+        assert stats.hands == sum(str(seat) in hand["cards"] for hand in hands)
+        assert stats.tricks == sum(t["winner"] == seat for hand in hands for t in hand["tricks"])
+
+
+async def test_a_projection_that_fails_half_way_leaves_nothing_behind(deployment):
+    node = await deployment.start("lobby", "table", "ledger")
+    clients, admin = await node.clients(2), await deployment.connect()
+    await admin.execute("alter table ledger.totals add constraint jam check (standing <> 2)")
+    await play_games(clients, 1)
+    with refused("INTERNAL_ERROR"):
+        await (await node.client(session=clients[0].session, patience_s=0)).stats()
+    assert await admin.fetchval("select count(*) from ledger.games") == 0
+    await admin.execute("alter table ledger.totals drop constraint jam")
+    assert [(await client.stats()).games for client in clients] == [1, 1]
+
+
+async def test_a_players_games_are_paged_latest_first(node):
+    clients = await node.clients(2)
+    game_ids = await play_games(clients, 22, HouseRules(starting_cards=1))
+    listed = (await node.client()).finished_games(clients[0].player.id)
+    assert [game.game_id async for game in listed] == game_ids[::-1]
+
+
+async def test_replays_are_served_without_names_while_the_lobby_is_down(node, deployment):
+    clients = await node.clients(2)
+    (game_id,) = await play_games(clients, 1)
+    ledger = await deployment.start("ledger", lobby_address=unused_address())
+    replay = await (await ledger.client(session=clients[0].session)).replay(game_id)
+    assert (replay.game.game_id, list(replay.players)) == (game_id, [])

@@ -1,0 +1,103 @@
+import asyncio
+
+import pytest
+
+from tests.support.deployment import unused_address
+from tests.support.proxy import Proxy
+from tests.support.wire import new_id, play_out, refused, start_in_a_room
+from whist_client import Client, WhistError
+
+
+async def test_a_game_carries_on_through_restarts_of_the_server(node, deployment):
+    clients = await node.clients(4)
+    _, game_id = await start_in_a_room(clients)
+    nodes, turns = [node], []
+
+    async def restart_now_and_then(turn):
+        turns.append(turn.number)
+        if turn.number in (5, 20):
+            await nodes[-1].stop()
+            nodes.append(await deployment.start("lobby", "table", "ledger", listen=node.address))
+
+    played = await play_out(clients, game_id, restart_now_and_then)
+    assert turns == list(range(1, len(turns) + 1))
+    for game in played:
+        seen = [event.sequence async for event in game.events()]
+        assert seen == list(range(seen[0], game.latest.seal.event_count + 1))
+
+
+async def test_a_move_whose_answer_is_lost_is_made_once(node, deployment):
+    proxy = await deployment.stack.enter_async_context(Proxy(f"grpc://{node.address}"))
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients)
+    flaky = Client(proxy.url.removeprefix("grpc://"), session=clients[0].session)
+    turns = []
+
+    async def lose_some_answers(turn):
+        turns.append(turn.number)
+        if turn.view.seat == 0 and turn.number < 8:
+            # A request id is the only 36-byte field that a command starts with.
+            proxy.lose_the_reply_to(b"\x0a\x24")
+
+    async with flaky:
+        await play_out([flaky, clients[1]], game_id, lose_some_answers)
+    assert proxy.cuts >= 2
+    assert turns == list(range(1, len(turns) + 1))
+
+
+async def test_an_expired_token_is_refreshed(node, deployment):
+    client = await node.client()
+    before = client.session
+    deployment.clock.advance(3600)
+    rooms = await asyncio.gather(*(client.create_room(2) for _ in range(3)))
+    assert {room.host_id for room in rooms} == {before.player.id}
+    assert client.session.access_token != before.access_token
+
+
+async def test_a_refusal_is_raised_and_the_turn_comes_again(node):
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients)
+    tried = set()
+
+    async def take_seat(client):
+        async with client.sit(game_id) as game:
+            async for turn in game.turns():
+                if turn.number == 1 and not tried:
+                    tried.add(turn.number)
+                    with refused("ONLY_DOGS_KNOCK"):
+                        await turn.play("knock")
+                    continue
+                await turn.play(str(turn.legal_moves[0]).lower().replace("t", "10"))
+            return await game.result()
+
+    first, second = await asyncio.gather(*map(take_seat, clients))
+    assert (first, tried) == (second, {1})
+
+
+async def test_the_view_is_the_same_whether_followed_or_joined_late(node):
+    clients, spectator = await node.clients(5), await node.client()
+    _, game_id = await start_in_a_room(clients)
+
+    async def compare(turn):
+        assert turn.legal_moves == turn.view.legal_moves
+        async with clients[turn.view.seat].sit(game_id) as other_device:
+            assert other_device.view == turn.view
+
+    async with spectator.watch(game_id) as watched:
+        played = await play_out(clients, game_id, compare)
+        await watched.result()
+    assert (watched.view.board, watched.view.cards) == (played[0].view.board, ())
+
+
+async def test_joining_a_game_that_is_not_there_fails_at_once(node):
+    client = await node.client()
+    for reason, game_id in (("GAME_NOT_FOUND", new_id()), ("INVALID_ID", "é\n")):
+        with refused(reason):
+            async with client.sit(game_id):
+                pass
+
+
+async def test_a_client_gives_up_when_its_patience_runs_out():
+    async with Client(unused_address(), patience_s=0.2) as client:
+        with pytest.raises(WhistError, match="UNAVAILABLE"):
+            await client.sign_in_as_guest("Anyone")

@@ -1,0 +1,112 @@
+"""Starts services for one test, in this process, over real gRPC."""
+
+import asyncio
+import time
+import uuid
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import asyncpg
+import nats
+
+from whist_cli.stack import SERVICES
+from whist_client import Client
+from whist_service.host import serving
+from whist_stack.child import free_port
+
+
+class ManualClock:
+    def __init__(self):
+        self.now_ms = int(time.time()) * 1000
+
+    def __call__(self):
+        return self.now_ms
+
+    def advance(self, seconds):
+        self.now_ms += round(seconds * 1000)
+
+
+class Node:
+    """Some services on one port."""
+
+    def __init__(self, deployment, address, stop=None):
+        self.deployment, self.address, self.stop = deployment, address, stop
+
+    async def client(self, name="Guest", session=None, patience_s=20):
+        client = Client(self.address, session=session, patience_s=patience_s)
+        await self.deployment.stack.enter_async_context(client)
+        if session is None:
+            await client.sign_in_as_guest(name)
+        return client
+
+    async def clients(self, count):
+        return [await self.client(f"Player {number}") for number in range(count)]
+
+
+class Deployment:
+    def __init__(self, servers, name, stack):
+        self.servers, self.name, self.stack = servers, name, stack
+        self.clock = ManualClock()
+        self.database_url = f"{servers.database_url.rpartition('/')[0]}/{name}"
+
+    def settings(self, **overrides):
+        own = {"listen": "127.0.0.1:0", "database_url": self.database_url, "nats_prefix": self.name}
+        return self.servers.settings(**own | overrides)
+
+    async def start(self, *services, **overrides):
+        stack = await self.stack.enter_async_context(AsyncExitStack())
+        chosen = {name: SERVICES[name] for name in services}
+        host = await stack.enter_async_context(
+            serving(self.settings(**overrides), chosen, self.clock)
+        )
+        return Node(self, host.address, stack.aclose)
+
+    async def connect(self, role="admin"):
+        connection = await _connect(self.settings(), self.database_url, role)
+        self.stack.push_async_callback(connection.close)
+        return connection
+
+    async def nats(self):
+        password = self.settings().required("nats_password")
+        client = await nats.connect(self.servers.nats_url, user="whist", password=password)
+        self.stack.push_async_callback(client.close)
+        return client
+
+
+@asynccontextmanager
+async def fresh_deployment(servers):
+    name = f"test_{uuid.uuid4().hex[:12]}"
+    maintenance_url = f"{servers.database_url.rpartition('/')[0]}/postgres"
+    admin = await _connect(servers.settings(), maintenance_url, "admin")
+    await admin.execute(f"create database {name} template whist")
+    try:
+        async with AsyncExitStack() as stack:
+            deployment = Deployment(servers, name, stack)
+            jetstream = (await deployment.nats()).jetstream()
+            stack.push_async_callback(_delete_streams, jetstream)
+            yield deployment
+    finally:
+        await admin.close()
+
+
+async def _delete_streams(jetstream):
+    for stream in await jetstream.streams_info():
+        await jetstream.delete_stream(stream.config.name)
+
+
+async def _connect(settings, url, role):
+    user = "postgres" if role == "admin" else f"whist_{role}"
+    return await asyncpg.connect(
+        url, user=user, password=settings.required(f"{role}_database_password")
+    )
+
+
+def unused_address():
+    return f"127.0.0.1:{free_port()}"
+
+
+async def eventually(check):
+    """Waits for something that the services do in the background, and returns it."""
+    async with asyncio.timeout(30):
+        while not (result := await check()):
+            await asyncio.sleep(0.02)
+    return result

@@ -1,0 +1,61 @@
+"""The `whist` command, run as users run it."""
+
+import asyncio
+import os
+import sys
+from asyncio.subprocess import PIPE
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+WHIST = (sys.executable, "-m", "whist_cli")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    def check_failed_plainly(self, saying):
+        assert self.code != 0
+        assert self.err.startswith("whist: ")
+        assert self.err.count("\n") == 1, self.err
+        assert saying in self.err
+
+
+def environment(**variables):
+    own = {name: value for name, value in os.environ.items() if not name.startswith("WHIST_")}
+    return own | {name: str(value) for name, value in variables.items()}
+
+
+async def run(*command, **variables):
+    process = await asyncio.create_subprocess_exec(
+        *map(str, command), stdout=PIPE, stderr=PIPE, env=environment(**variables)
+    )
+    try:
+        out, err = await process.communicate()
+    finally:
+        if process.returncode is None:
+            process.kill()
+    return Outcome(process.returncode, out.decode(), err.decode())
+
+
+async def whist(*arguments, **variables):
+    return await run(*WHIST, *arguments, **variables)
+
+
+@asynccontextmanager
+async def server_process(log, *arguments, **variables):
+    """Yields the process, with the address that it printed as `.address`."""
+    with log.open("a") as stderr:
+        process = await asyncio.create_subprocess_exec(
+            *WHIST, *map(str, arguments), stdout=PIPE, stderr=stderr, env=environment(**variables)
+        )
+    try:
+        line = (await process.stdout.readline()).decode()
+        assert line.startswith("ready on 127.0.0.1:"), log.read_text()
+        process.address = line.split()[-1]
+        yield process
+    finally:
+        if process.returncode is None:
+            process.terminate()
+        await process.wait()

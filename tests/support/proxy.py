@@ -1,0 +1,65 @@
+"""A loopback relay between a service and the test's own server, which can be made to fail."""
+
+import asyncio
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+
+class Proxy:
+    def __init__(self, url):
+        self._target = urlsplit(url)
+        self._writers = set()
+        self._is_down = False
+        self._cut_after = None
+        self.cuts = 0
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        address = f"127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        self.url = self._target._replace(netloc=address).geturl()
+        return self
+
+    async def __aexit__(self, *_):
+        self.go_down()
+        self._server.close()
+
+    def go_down(self):
+        self._is_down = True
+        for writer in self._writers:
+            writer.close()
+
+    def come_back(self):
+        self._is_down = False
+
+    def lose_the_reply_to(self, marker):
+        """The next request that holds these bytes arrives, but its connection is then cut."""
+        self._cut_after = marker
+
+    async def _relay(self, client_reader, client_writer):
+        if self._is_down:
+            client_writer.close()
+            return
+        reader, writer = await asyncio.open_connection(self._target.hostname, self._target.port)
+        self._writers |= {writer, client_writer}
+        doomed = False
+
+        async def requests():
+            nonlocal doomed
+            while data := await client_reader.read(65536):
+                if self._cut_after and self._cut_after in data:
+                    doomed, self._cut_after = True, None
+                writer.write(data)
+
+        async def replies():
+            while (data := await reader.read(65536)) and not doomed:
+                client_writer.write(data)
+            self.cuts += doomed
+
+        async def until_closed(direction):
+            with suppress(OSError):
+                await direction()
+            writer.close()
+            client_writer.close()
+
+        await asyncio.gather(until_closed(requests), until_closed(replies))
+        self._writers -= {writer, client_writer}

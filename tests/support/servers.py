@@ -1,0 +1,54 @@
+"""Real Postgres and NATS: containers if a Docker engine answers, and local programs if not."""
+
+import os
+import tempfile
+from contextlib import asynccontextmanager, closing
+from functools import cache
+from pathlib import Path
+
+import docker
+from testcontainers.community.nats import NatsContainer
+from testcontainers.community.postgres import PostgresContainer
+
+from whist_cli.stack import SCHEMAS
+from whist_service.migrations import migrate
+from whist_stack.credentials import make_secrets, read_secret
+from whist_stack.local import LocalServers, local_servers
+
+POSTGRES_IMAGE = "postgres:17.6"
+NATS_IMAGE = "nats:2.11.9-alpine"
+
+
+@cache
+def engine_answers():
+    if os.environ.get("WHIST_TEST_SERVERS") == "local":
+        return False
+    try:
+        with closing(docker.from_env(timeout=3)) as engine:
+            return engine.ping()
+    except docker.errors.DockerException:
+        return False
+
+
+@asynccontextmanager
+async def running_servers():
+    """Their `whist` database is migrated, and is the template for each test's own."""
+    with tempfile.TemporaryDirectory(prefix="whist-tests-") as folder:
+        async with (_containers if engine_answers() else local_servers)(Path(folder)) as servers:
+            await migrate(servers.settings(), SCHEMAS)
+            yield servers
+
+
+@asynccontextmanager
+async def _containers(secrets):
+    make_secrets(secrets)
+    password = read_secret(secrets, "admin_database_password")
+    postgres = PostgresContainer(
+        POSTGRES_IMAGE, username="postgres", password=password, dbname="whist", driver=None
+    )
+    nats = NatsContainer(NATS_IMAGE, jetstream=True).with_command(
+        f"-js --user whist --pass {read_secret(secrets, 'nats_password')}"
+    )
+    with postgres, nats:
+        address = f"{postgres.get_container_host_ip()}:{postgres.get_exposed_port(5432)}"
+        yield LocalServers(secrets, f"postgresql://{address}/whist", nats.nats_uri())

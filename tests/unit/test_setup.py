@@ -1,0 +1,69 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
+from whist_stack import programs
+from whist_stack.credentials import make_secrets, share_secrets
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("WHIST_LISTEN", "7400"),
+        ("WHIST_TOKEN_LIFETIME_S", "soon"),
+        ("WHIST_NATS_PREFIX", "a.*"),
+        ("WHIST_DATABASE_URL", "postgresql://me:hunter2@db/whist"),
+        ("WHIST_NATS_URL", "http://nats"),
+    ],
+)
+def test_a_bad_setting_is_named_and_its_value_is_not_repeated(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SetupError, match=name) as caught:
+        load_settings()
+    assert value not in str(caught.value)
+
+
+def test_a_misspelt_setting_is_noticed(monkeypatch):
+    monkeypatch.setenv("WHIST_LOGLEVEL", "debug")
+    assert misspelt_settings()["WHIST_LOGLEVEL"] == "WHIST_LOG_LEVEL"
+
+
+def test_every_setting_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
+    settings = {f"WHIST_{name.upper()}" for name in Settings.model_fields}
+    assert settings - set(re.findall(r"WHIST_\w+", manual)) == set()
+
+
+def test_secrets_are_made_once_and_each_service_gets_only_its_own(tmp_path):
+    make_secrets(folder := tmp_path / "all")
+    first = {file: file.read_text() for file in folder.iterdir()}
+    make_secrets(folder)
+    assert {file: file.read_text() for file in folder.iterdir()} == first
+    assert {file.stat().st_mode & 0o077 for file in first} == {0}
+    share_secrets(folder, tmp_path)
+    table = load_settings(tmp_path / "table")
+    assert table.seal_key
+    assert table.token_key is table.admin_database_password is table.lobby_database_password is None
+
+
+def install(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o755)
+
+
+def test_missing_programs_are_named_with_the_command_that_installs_them(tmp_path, monkeypatch):
+    install(tmp_path / "bin" / "apt-get")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    with pytest.raises(SetupError, match="apt-get install -y postgresql nats-server"):
+        programs.check_installed(tmp_path)
+
+
+def test_programs_are_found_in_homebrews_places_newest_first(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    install(tmp_path / "opt/homebrew/bin/nats-server")
+    for version in (9, 17):
+        install(tmp_path / f"opt/homebrew/opt/postgresql@{version}/bin/postgres")
+    programs.check_installed(tmp_path)
+    assert programs.postgres_folders(tmp_path)[0].parent.name == "postgresql@17"
