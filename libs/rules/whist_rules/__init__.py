@@ -16,7 +16,7 @@ from whist_rules.events import (
     TurnBegan,
     TurnKind,
 )
-from whist_rules.hand import Chance
+from whist_rules.hand import Chance, standings
 from whist_rules.house_rules import (
     MAX_SEATS,
     MIN_SEATS,
@@ -79,5 +79,6 @@ __all__ = [
     "new_game",
     "parse_card",
     "parse_move",
+    "standings",
     "view_of",
 ]

@@ -74,5 +74,14 @@ def _given_a_life(board: Board, trickless: Seats) -> Seats:
 
 def award_places(board: Board) -> GameWon:
     (winner,) = board.seats_in
-    lasted = [hand or board.hand + 1 for hand in board.out_after_hand]
-    return GameWon(winner, tuple(1 + sum(other > own for other in lasted) for own in lasted))
+    return GameWon(winner, _ranked([-(hand or board.hand + 1) for hand in board.out_after_hand]))
+
+
+def standings(places: Sequence[int], resigned: Sequence[int]) -> tuple[int, ...]:
+    """The places, but with those who resigned (given earliest first) last, the earliest lowest."""
+    below_all = {seat: 2 * len(places) - order for order, seat in enumerate(resigned)}
+    return _ranked([below_all.get(seat, place) for seat, place in enumerate(places)])
+
+
+def _ranked(lowest_wins: Sequence[int]) -> tuple[int, ...]:
+    return tuple(1 + sum(other < own for other in lowest_wins) for own in lowest_wins)

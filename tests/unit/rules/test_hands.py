@@ -1,5 +1,5 @@
 from tests.support.table_top import TableTop
-from whist_rules import CutMade, GameWon, HandEnded, Refusal, Suit, TurnBegan, TurnKind
+from whist_rules import CutMade, GameWon, HandEnded, Refusal, Suit, TurnBegan, TurnKind, standings
 
 # Seat 0 takes two tricks and seat 1 takes one.
 TWO_TO_ONE = "AS KS 2H | 2S 3S AH | 9C"
@@ -88,3 +88,9 @@ def test_a_later_exit_beats_an_earlier_one_and_equal_exits_share_a_place():
     table.play("AS 2S 3S 4S, 2H AH 3H 4H, 3D AD 4D 2D")
     table.play("spades, 2H 2D AS, KS 3H 3D")
     assert table.board.result == GameWon(winner=0, places=(1, 2, 2, 4))
+
+
+def test_resigners_stand_last_the_earliest_lowest_and_the_rest_close_up():
+    assert standings(places=(1, 2, 2, 4), resigned=[]) == (1, 2, 2, 4)
+    assert standings(places=(1, 2, 2, 4), resigned=[0]) == (4, 1, 1, 3)
+    assert standings(places=(1, 2, 2, 4), resigned=[1, 3]) == (1, 4, 2, 3)
