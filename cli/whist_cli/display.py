@@ -46,10 +46,14 @@ def print_game(record: Record) -> None:
         heading = f"Hand {number}: {names[hand['dealer']]} deals; {_trumps(hand, names)}."
         out.print(heading, style="bold")
         _print_hand(hand, names)
+        for note in _moves_made_for_players(hand, record, names):
+            out.print(note)
         if hand["knocked_out"]:
             out.print("Knocked out: " + ", ".join(names[seat] for seat in hand["knocked_out"]))
     ranked = sorted(zip(record["standings"], names, strict=True), key=lambda pair: pair[0])
     out.print()
+    if record["resigned"]:
+        out.print("Resigned: " + ", ".join(names[seat] for seat in record["resigned"]))
     out.print(
         "Result: " + ", ".join(f"{_PLACES[n - 1]} {name}" for n, name in ranked), style="bold"
     )
@@ -80,6 +84,16 @@ def _cell(trick: Record, seat: int) -> Text:
     return Text("")
 
 
+def _moves_made_for_players(hand: Record, record: Record, names: list[str]) -> list[str]:
+    moves = [(hand["caller"], hand["called_by"], "the call")] if hand["called_by"] else []
+    moves += [(p["seat"], p["by"], p["move"]) for trick in hand["tricks"] for p in trick["plays"]]
+    made: dict[str, list[str]] = {}
+    for seat, by, move in moves:
+        if by != "player" and not record["players"][seat]["bot"]:
+            made.setdefault(f"By the {by}, for {names[seat]}", []).append(move)
+    return [f"{who}: {', '.join(what)}" for who, what in made.items()]
+
+
 def _trumps(hand: Record, names: list[str]) -> str:
     suit = Suit(hand["trumps"]).name.lower()
     if hand["turn_up"]:
@@ -89,12 +103,8 @@ def _trumps(hand: Record, names: list[str]) -> str:
 
 def _names(record: Record) -> list[str]:
     """Distinct, and safe to print whatever the server sent."""
-    names = [
-        "".join(
-            char for char in player["name"] or "" if char.isprintable() or char in "\u200c\u200d"
-        )
-        for player in record["players"]
-    ]
+    given = (f"{p['bot']} bot" if p["bot"] else p["name"] or "" for p in record["players"])
+    names = ["".join(c for c in name if c.isprintable() or c in "\u200c\u200d") for name in given]
     return [
         name if name and names.count(name) == 1 else f"{name} (seat {seat})".strip()
         for seat, name in enumerate(names)

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import secrets
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Final
 
 import click
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from whist_bots import STRATEGIES
 from whist_bots.offline import PlayedGame, play_game
@@ -43,7 +44,7 @@ def simulate(
     seated = _seat_bots(bots, players)
     rules.check_seats(len(seated))
     seed = secrets.randbelow(10**9) if seed is None else seed
-    played = _play(games, seated, rules, seed, show_progress=not as_json)
+    played = _play(games, seated, rules, seed, show_progress=not (as_json and sys.stdout.isatty()))
     if as_json:
         for game in played:
             print_json({**game_record(len(seated), rules, game.events), "bots": seated})
@@ -79,10 +80,12 @@ def _play(
 ) -> Iterator[PlayedGame]:
     strategies, progress = [STRATEGIES[bot] for bot in bots], Console(stderr=True)
     hidden = not (show_progress and progress.is_terminal)
-    for number in track(range(games), "Playing", console=progress, transient=True, disable=hidden):
-        secret = hashlib.sha256(frame("whist/simulate/1", seed, number)).digest()
-        chance = FairChance(secret, str(number), [b""] * len(bots))
-        yield play_game(strategies, rules, chance, Random(f"{seed}/{number}"))
+    # Rich would otherwise send standard output through the bar, and so to standard error.
+    with Progress(console=progress, transient=True, disable=hidden, redirect_stdout=False) as bar:
+        for number in bar.track(range(games), description="Playing"):
+            secret = hashlib.sha256(frame("whist/simulate/1", seed, number)).digest()
+            chance = FairChance(secret, str(number), [b""] * len(bots))
+            yield play_game(strategies, rules, chance, Random(f"{seed}/{number}"))
 
 
 def _interval(wins: int, games: int) -> str:

@@ -1,6 +1,5 @@
 """`whist up`, and the commands and examples that users point at it."""
 
-import asyncio
 import json
 import signal
 import sys
@@ -10,7 +9,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.deployment import eventually
 from tests.support.processes import run, server_process, whist
 from tests.support.wire import new_id, play_out, start_in_a_room
 from whist_client import Client
@@ -19,7 +17,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def up(folder, port=0):
-    return server_process(folder / "log", "up", "--data", folder / "my data", "--port", port)
+    return server_process(
+        folder / "log", "up", "--data", folder / "my data", "--port", port, WHIST_BOT_PAUSE_MS=0
+    )
 
 
 def is_gone(process):
@@ -63,12 +63,8 @@ async def test_a_name_is_printed_as_text(server, tmp_path):
 async def test_the_readmes_bot_plays_a_game(server):
     bot = ROOT / "examples" / "bot.py"
     assert bot.read_text() in (ROOT / "README.md").read_text()
-    first = asyncio.create_task(run(sys.executable, bot, WHIST_SERVER=server.address))
-    async with Client(server.address) as client:
-        await client.sign_in_as_guest("Onlooker")
-        await eventually(lambda: anext(client.rooms(), None))
-    outcomes = await run(sys.executable, bot, WHIST_SERVER=server.address), await first
-    assert sorted(outcome.out.split()[-1] for outcome in outcomes) == ["1", "2"]
+    outcome = await run(sys.executable, bot, WHIST_SERVER=server.address)
+    assert outcome.out.endswith(("I came in place 1\n", "I came in place 2\n")), outcome.err
 
 
 async def test_a_second_up_or_a_busy_port_gets_a_plain_message(server, tmp_path):

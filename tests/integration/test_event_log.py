@@ -8,6 +8,7 @@ from whist.v1.events_pb2 import Event, Knocked
 from whist.v1.proofs_pb2 import Seal
 from whist_cli.stack import SCHEMAS
 from whist_eventlog.reader import EventLog, StoredEvent
+from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Addition, Writer
 from whist_fairness.proofs import CHAIN_START, chain_hash
 from whist_service.database import Database
@@ -34,7 +35,7 @@ async def new_writer(deployment):
 
         database = await Database.connect(deployment.settings(), "table")
         writer = Writer(database, announce)
-        writer.notices, writer.log = [], EventLog(database)
+        writer.notices, writer.log, writer.schedule = [], EventLog(database), Schedule(database)
         deployment.stack.callback(database.close)
         deployment.stack.callback(asyncio.create_task(writer.run()).cancel)
         return writer
@@ -93,10 +94,10 @@ async def test_one_games_error_leaves_the_rest_of_its_batch_alone(new_writer, de
 async def test_nothing_follows_a_seal(new_writer):
     writer, game_id = await new_writer(), new_id()
     await writer.append(first := addition(game_id))
-    assert await writer.log.due_games(0, (), 10) == [game_id]
+    assert await writer.schedule.due(0, (), 10) == {game_id: 0}
     await writer.append(last := addition(game_id, first, seal=Seal(key_id="k")))
     assert not await writer.append(addition(game_id, last))
-    assert await writer.log.due_games(0, (), 10) == []
+    assert await writer.schedule.due(0, (), 10) == {}
 
 
 @pytest.mark.parametrize("role", ["admin", "table", "ledger", "lobby"])

@@ -30,7 +30,8 @@ async def test_a_move_makes_one_message_for_each_viewer(node):
     stream, update = joined[mover]
     await stream.write(pb.PlayRequest(command=(command := move_command(update))))
     for seat, (stream, _) in enumerate(joined):
-        message = await stream.read()
+        while not (message := await stream.read()).update.events:
+            pass  # News of the others sitting down.
         assert [e.WhichOneof("kind") for e in message.update.events] == [
             "card_played",
             "turn_began",
@@ -142,7 +143,8 @@ async def test_finished_and_idle_games_leave_memory(node, deployment):
         await asyncio.sleep(0.2)
         return game_id not in in_memory()
 
-    idle, clients = await WireGame.dealt(node), await node.clients(2)
+    idle = await WireGame.dealt(node, turn_timeout={"seconds": 86_400})
+    clients = await node.clients(2)
     _, finished = await start_in_a_room(clients)
     await play_out(clients, finished)
     await eventually(lambda: has_left(finished))

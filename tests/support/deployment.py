@@ -45,12 +45,13 @@ class Node:
 class Deployment:
     def __init__(self, servers, name, stack):
         self.servers, self.name, self.stack = servers, name, stack
-        self.clock = ManualClock()
+        self.clock, self._admin = ManualClock(), None
         self.database_url = f"{servers.database_url.rpartition('/')[0]}/{name}"
 
     def settings(self, **overrides):
         own = {"listen": "127.0.0.1:0", "database_url": self.database_url, "nats_prefix": self.name}
-        return self.servers.settings(**own | overrides)
+        # A jump of the manual clock is not an outage, unless a test says so.
+        return self.servers.settings(**own | {"outage_after_ms": 10**12} | overrides)
 
     async def start(self, *services, **overrides):
         stack = await self.stack.enter_async_context(AsyncExitStack())
@@ -64,6 +65,10 @@ class Deployment:
         connection = await _connect(self.settings(), self.database_url, role)
         self.stack.push_async_callback(connection.close)
         return connection
+
+    async def admin(self):
+        self._admin = self._admin or await self.connect()
+        return self._admin
 
     async def nats(self):
         password = self.settings().required("nats_password")

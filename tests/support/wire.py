@@ -36,6 +36,14 @@ def randomness_command(randomness=b""):
     return pb.Command(request_id=new_id(), add_randomness=pb.AddRandomness(randomness=randomness))
 
 
+def reclaim_command():
+    return pb.Command(request_id=new_id(), reclaim_seat={})
+
+
+def resign_command():
+    return pb.Command(request_id=new_id(), resign={})
+
+
 @contextmanager
 def refused(reason):
     with pytest.raises((WhistError, grpc.aio.AioRpcError)) as caught:
@@ -66,9 +74,13 @@ class Wire:
         key = private_key(node.deployment.settings(), "token_key")
         return cls(node, issue_token(key, "lobby", SERVICES, node.deployment.clock() + 10**9))
 
-    async def open_game(self, clients, game_id=None, **setup):
+    async def open_game(self, clients, game_id=None, bots=(), **setup):
         seats = [Seat(player_id=client.player.id) for client in clients]
-        setup = GameSetup(**{"seats": seats, "visibility": VISIBILITY_PUBLIC} | setup)
+        seats += [Seat(bot=bot) for bot in bots]
+        setup = GameSetup(
+            **{"seats": seats, "visibility": VISIBILITY_PUBLIC, "turn_timeout": {"seconds": 30}}
+            | setup
+        )
         request = OpenGameRequest(game_id=game_id or new_id(), setup=setup)
         await self.control.OpenGame(request, metadata=self.metadata)
         return request.game_id
@@ -141,6 +153,13 @@ async def next_answer(stream):
 async def events_until(stream, sequence):
     events = []
     while not events or events[-1].sequence < sequence:
+        events += (await stream.read()).update.events
+    return events
+
+
+async def events_until_game_over(stream):
+    events = []
+    while not events or not events[-1].HasField("game_ended"):
         events += (await stream.read()).update.events
     return events
 

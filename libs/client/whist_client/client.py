@@ -4,13 +4,16 @@ import os
 import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing
-from typing import Final, Self
+from typing import Any, Final, Self
 
-from whist.v1 import accounts_pb2, ledger_pb2, lobby_pb2
+from google.protobuf.duration_pb2 import Duration
+
+from whist.v1 import accounts_pb2, ledger_pb2, lobby_pb2, table_pb2
 from whist.v1.accounts_pb2 import Player, Session
 from whist.v1.ledger_pb2_grpc import LedgerServiceStub
 from whist.v1.lobby_pb2 import Room
 from whist.v1.lobby_pb2_grpc import LobbyServiceStub
+from whist.v1.table_pb2_grpc import TableServiceStub
 from whist_client.connection import Connection
 from whist_client.game import Game
 from whist_client.game_stream import GameStream
@@ -35,6 +38,7 @@ class Client:
         self._connection = Connection(server, session, patience_s)
         self._call = self._connection.call
         self._lobby = LobbyServiceStub(self._connection.channel)
+        self._table = TableServiceStub(self._connection.channel)
         self._ledger = LedgerServiceStub(self._connection.channel)
 
     async def __aenter__(self) -> Self:
@@ -68,26 +72,29 @@ class Client:
         return list((await self._call(self._connection.accounts.GetPlayers, request)).players)
 
     async def create_room(
-        self, seats: int, rules: HouseRules | None = None, name: str = ""
+        self,
+        seats: int,
+        rules: HouseRules | None = None,
+        name: str = "",
+        turn_timeout_s: int | None = None,
     ) -> Room:
         request = lobby_pb2.CreateRoomRequest(
             request_id=str(uuid.uuid4()),
             name=name,
             seats=seats,
+            turn_timeout=None if turn_timeout_s is None else Duration(seconds=turn_timeout_s),
             rules=encode_rules(rules) if rules else None,
         )
         return (await self._call(self._lobby.CreateRoom, request)).room
 
-    async def rooms(self) -> AsyncIterator[Room]:
-        """The rooms that have not started, newest first."""
-        request = lobby_pb2.ListRoomsRequest()
-        while True:
-            page = await self._call(self._lobby.ListRooms, request)
+    async def rooms(self, playing: bool = False) -> AsyncIterator[Room]:
+        """The rooms that you can join, or else those whose games you can watch; newest first."""
+        state = lobby_pb2.ROOM_STATE_PLAYING if playing else lobby_pb2.ROOM_STATE_OPEN
+        async for page in self._pages(
+            self._lobby.ListRooms, lobby_pb2.ListRoomsRequest(state=state)
+        ):
             for room in page.rooms:
                 yield room
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
 
     async def room(self, room_id: str) -> Room:
         return (
@@ -117,9 +124,9 @@ class Client:
                 if room.state in (lobby_pb2.ROOM_STATE_FINISHED, lobby_pb2.ROOM_STATE_CLOSED):
                     return
 
-    async def start_game(self, room_id: str) -> str:
-        """As the host, start with whoever is in the room. Returns the game's id."""
-        request = lobby_pb2.StartGameRequest(room_id=room_id)
+    async def start_game(self, room_id: str, bots: Iterable[str] = ()) -> str:
+        """As the host, start with whoever is in the room, and these bots. Returns the game's id."""
+        request = lobby_pb2.StartGameRequest(room_id=room_id, bots=bots)
         return (await self._call(self._lobby.StartGame, request)).room.game_id
 
     async def wait_for_game(self, room_id: str) -> str:
@@ -132,8 +139,14 @@ class Client:
                     return await self.start_game(room_id)
         raise WhistError.of(Reason.ROOM_NOT_OPEN, "the room closed without a game")
 
+    async def live_games(self) -> AsyncIterator[table_pb2.Update]:
+        """Your unfinished games as you see them now, newest first."""
+        async for page in self._pages(self._table.ListLiveGames, table_pb2.ListLiveGamesRequest()):
+            for game in page.games:
+                yield game
+
     def sit(self, game_id: str) -> Game:
-        """Take your seat, at any point in the game."""
+        """Take your seat, at any point in the game and from any device."""
         return Game(GameStream(self._connection, game_id, to_play=True), to_play=True)
 
     def watch(self, game_id: str) -> Game:
@@ -148,14 +161,17 @@ class Client:
     async def finished_games(self, player_id: str = "") -> AsyncIterator[ledger_pb2.GameSummary]:
         """A player's games, latest first; your own if you name nobody."""
         request = ledger_pb2.ListGamesRequest(player_id=player_id)
-        while True:
-            page = await self._call(self._ledger.ListGames, request)
+        async for page in self._pages(self._ledger.ListGames, request):
             for game in page.games:
                 yield game
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
 
     async def stats(self, player_id: str = "") -> ledger_pb2.PlayerStats:
         request = ledger_pb2.GetPlayerStatsRequest(player_id=player_id)
         return (await self._call(self._ledger.GetPlayerStats, request)).stats
+
+    async def _pages(self, method: Any, request: Any) -> AsyncIterator[Any]:
+        while True:
+            yield (page := await self._call(method, request))
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Self
 
 from whist.v1 import table_pb2 as pb
@@ -24,6 +25,8 @@ class Turn:
     """Your turn."""
 
     number: int
+    deadline: datetime
+    """When the server will move for you."""
     legal_moves: tuple[Move, ...]
     view: View
     _game: "Game" = field(repr=False)
@@ -76,14 +79,36 @@ class Game:
             raise WhistError.of(Reason.NOT_SEATED, "you have no seat in this game")
         return self.view.seat
 
+    @property
+    def is_taken_over(self) -> bool:
+        """Whether a bot has your seat, because you missed two turns running."""
+        seat = self.view.seat
+        return seat is not None and self.latest.controls[seat] == pb.CONTROL_TAKEN_OVER
+
+    async def reclaim(self) -> None:
+        """Take your seat back from the bot."""
+        await self.send(pb.Command(reclaim_seat=pb.ReclaimSeat()))
+
+    async def resign(self) -> None:
+        """Leave for good. A bot plays your cards out, and you go last in the standings."""
+        await self.send(pb.Command(resign=pb.Resign()))
+
     async def turns(self) -> AsyncIterator[Turn]:
-        """Each of your turns, until the game is over. A turn that you leave open comes again."""
+        """Each of your turns, until the game is over. A turn that you leave open comes again.
+
+        Asking for a turn shows that you are here, so it reclaims a seat that a bot has taken.
+        """
         while True:
-            await self._until(lambda: bool(self.latest.legal_moves or self._result))
+            await self._until(
+                lambda: bool(self.latest.legal_moves or self._result or self.is_taken_over)
+            )
             if self._result:
                 return
-            moves = tuple(map(decode_move, self.latest.legal_moves))
-            yield Turn(self.latest.turn.number, moves, self.view, self)
+            if self.is_taken_over:
+                await self._reclaim_unless_too_late()
+                continue
+            turn, moves = self.latest.turn, tuple(map(decode_move, self.latest.legal_moves))
+            yield Turn(turn.number, turn.deadline.ToDatetime(UTC), moves, self.view, self)
             await asyncio.sleep(0)  # Updates must get through even if the caller never waits.
 
     async def events(self) -> AsyncIterator[Event]:
@@ -105,6 +130,15 @@ class Game:
         """Returns once the command is stored, and `view` shows it."""
         sequence = await self._stream.send(command)
         await self._until(lambda: self.latest.sequence >= sequence or bool(self._result))
+
+    async def _reclaim_unless_too_late(self) -> None:
+        seen = self.latest.sequence
+        try:
+            await self.reclaim()
+        except WhistError as error:
+            if error.reason not in ("GAME_OVER", "SEAT_NOT_TAKEN_OVER", "ALREADY_RESIGNED"):
+                raise
+            await self._until(lambda: self.latest.sequence != seen)
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not self._failure and not condition():

@@ -6,6 +6,9 @@ select body, hash, seal from eventlog.events
 where game_id = $1 and sequence > $2
 order by sequence;
 
+-- name: last_sequence
+select coalesce(max(sequence), 0) from eventlog.events where game_id = $1;
+
 -- name: head
 select coalesce(max(position), 0) from eventlog.events;
 
@@ -29,10 +32,24 @@ where (
 );
 
 -- name: due_games
-select game_id::text from eventlog.live_games
+select game_id::text, due_at from eventlog.live_games
 where due_at <= $1 and game_id <> all ($2::uuid[])
 order by due_at
 limit $3;
+
+-- name: live_games_of
+select game_id::text, position
+from eventlog.live_games join eventlog.events using (game_id)
+where player_ids @> array[$1::uuid] and sequence = 1 and position < $2
+order by position desc
+limit $3;
+
+-- name: beat
+update eventlog.heartbeat
+set beat_at = greatest(beat_at, $1),
+    last_outage_start = case when beat_at < $2 then beat_at else last_outage_start end,
+    last_outage_end = case when beat_at < $2 then $1 else last_outage_end end
+returning last_outage_start, last_outage_end;
 
 -- name: news_checkpoint
 select position from eventlog.news_checkpoint;

@@ -1,6 +1,6 @@
 """Reading the log: by game, or across all games by position."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from whist.v1.events_pb2 import Event, GameOpened
@@ -8,7 +8,6 @@ from whist.v1.proofs_pb2 import Seal
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import FORMAT_VERSION
 from whist_rules import RULES_VERSION
-from whist_service.clock import to_datetime
 from whist_service.database import Database, load_queries
 
 SQL: Final = load_queries("whist_eventlog")
@@ -40,6 +39,10 @@ class EventLog:
             for body, hash_, seal in rows
         ]
 
+    async def last_sequence(self, game_id: str) -> int:
+        ((sequence,),) = await self._database.fetch(SQL["last_sequence"], game_id)
+        return int(sequence)
+
     async def head(self) -> int:
         ((position,),) = await self._database.fetch(SQL["head"])
         return int(position)
@@ -59,11 +62,6 @@ class EventLog:
 
     async def ended_games(self, game_ids: Sequence[str]) -> list[str]:
         return [game_id for (game_id,) in await self._database.fetch(SQL["ended_games"], game_ids)]
-
-    async def due_games(self, now_ms: int, skipping: Collection[str], limit: int) -> list[str]:
-        now = to_datetime(now_ms)
-        rows = await self._database.fetch(SQL["due_games"], now, list(skipping), limit)
-        return [game_id for (game_id,) in rows]
 
     async def news_checkpoint(self) -> int:
         ((position,),) = await self._database.fetch(SQL["news_checkpoint"])

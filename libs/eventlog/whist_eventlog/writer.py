@@ -28,6 +28,8 @@ class Addition:
     events: Sequence[StoredEvent]
     due_ms: int
     """When the server must next act, unless these events end the game."""
+    postpones: bool = False
+    """Whether that may be later than the time stored. Such an addition may have no events."""
 
     def as_row(self) -> tuple[Any, ...]:
         events = self.events
@@ -40,6 +42,7 @@ class Addition:
             [stored.hash for stored in events],
             seal and seal.SerializeToString(),
             to_datetime(self.due_ms),
+            self.postpones,
             player_ids(events[0].event.game_opened.setup) if opens else None,
         )
 

@@ -21,7 +21,7 @@ PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "randomness_added": ("seat", "declined"),
     "randomness_closed": ("late_seats",),
     "hand_dealt": ("hand", "size", "dealer", "dogs", "card_counts", "turn_up"),
-    "turn_began": ("number", "seat", "kind"),
+    "turn_began": ("number", "seat", "kind", "deadline"),
     "trumps_called": ("seat", "suit"),
     "card_played": ("seat", "card"),
     "knocked": ("seat",),
@@ -29,6 +29,10 @@ PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "hand_ended": ("tricks_won", "new_dogs", "knocked_out", "contenders"),
     "cut_made": ("cards", "contenders"),
     "game_ended": ("result", "secret"),
+    "seat_taken_over": ("seat", "bot"),
+    "seat_reclaimed": ("seat",),
+    "player_resigned": ("seat", "bot"),
+    "clock_extended": ("turn", "deadline", "outage_start", "outage_end"),
 }
 
 _KINDS_WITH_A_PRIVATE_PART: Final = ("hand_dealt", "randomness_added")

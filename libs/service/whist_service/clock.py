@@ -24,3 +24,7 @@ def to_timestamp(time_ms: int) -> Timestamp:
 
 def to_datetime(time_ms: int) -> datetime:
     return _EPOCH + time_ms * _MILLISECOND
+
+
+def to_ms(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MILLISECOND

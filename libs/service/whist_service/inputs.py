@@ -5,8 +5,13 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Final
 
+from google.protobuf.duration_pb2 import Duration
+
+from whist_bots import STRATEGIES
 from whist_protocol.errors import Reason, WhistError
 
+MIN_TURN_S: Final = 2
+MAX_TURN_S: Final = 14 * 24 * 3600
 _UUID: Final = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _UNPRINTABLE: Final = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 _JOINERS: Final = "\u200c\u200d"  # Persian, Indic scripts and emoji need these two.
@@ -36,4 +41,17 @@ def check_name(text: str, longest: int) -> str:
     visible = any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANK_LOOKING for c in name)
     if not visible or len(name) > longest:
         raise WhistError.of(Reason.INVALID_NAME, f"a name needs 1 to {longest} visible characters")
+    return name
+
+
+def check_turn_timeout(timeout: Duration) -> Duration:
+    if timeout.nanos or not MIN_TURN_S <= timeout.seconds <= MAX_TURN_S:
+        message = f"turn_timeout must be whole seconds, from {MIN_TURN_S} to {MAX_TURN_S} (14 days)"
+        raise WhistError.of(Reason.INVALID_TURN_TIMEOUT, message)
+    return Duration(seconds=timeout.seconds)
+
+
+def check_bot(name: str) -> str:
+    if name not in STRATEGIES:
+        raise WhistError.of(Reason.UNKNOWN_BOT, f"a bot must be {' or '.join(STRATEGIES)}")
     return name

@@ -66,8 +66,11 @@ class Settings(BaseSettings):
 
     token_lifetime_s: int = Field(900, ge=10, le=86_400)
     randomness_timeout_s: int = Field(10, ge=1, le=600)
+    bot_pause_ms: int = Field(800, ge=0, le=1_500)
+    outage_after_ms: int = Field(1_500, ge=1_000)
     max_streams: int = Field(20_000, ge=1)
     max_streams_per_player: int = Field(100, ge=1)
+    max_spectators_per_game: int = Field(2_000, ge=0)
     max_calls_per_player_per_s: int = Field(1_000, ge=1)
     max_sign_ins_per_s: int = Field(1_000, ge=1)
     max_open_rooms_per_player: int = Field(50, ge=1)

@@ -4,18 +4,27 @@ import asyncio
 from contextlib import suppress
 from typing import Final
 
+from google.protobuf.duration_pb2 import Duration
+
 from whist.v1 import lobby_pb2 as pb
 from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup
 from whist_lobby.changes import Changes
 from whist_lobby.room_games import RoomGames
 from whist_lobby.rooms import Rooms
 from whist_protocol.cards import decode_rules, encode_rules
-from whist_service.inputs import check_id, check_name
+from whist_protocol.errors import Reason, WhistError
+from whist_service.inputs import check_bot, check_id, check_name, check_turn_timeout
 from whist_service.paging import Page
 from whist_service.streams import HEARTBEAT_S, Stream
 from whist_service.tokens import Caller
 
 MAX_ROOM_NAME_LENGTH: Final = 64
+DEFAULT_TURN_TIMEOUT: Final = Duration(seconds=30)
+_LISTED_STATES: Final = {
+    pb.ROOM_STATE_UNSPECIFIED: "open",
+    pb.ROOM_STATE_OPEN: "open",
+    pb.ROOM_STATE_PLAYING: "playing",
+}
 
 
 class LobbyApi:
@@ -30,13 +39,21 @@ class LobbyApi:
         request_id = check_id(request.request_id, "request_id") if request.request_id else None
         name = request.name and check_name(request.name, MAX_ROOM_NAME_LENGTH)
         rules = decode_rules(request.rules, request.seats)
-        setup = GameSetup(rules=encode_rules(rules), visibility=VISIBILITY_PUBLIC)
+        timeout = request.turn_timeout if request.HasField("turn_timeout") else DEFAULT_TURN_TIMEOUT
+        setup = GameSetup(
+            rules=encode_rules(rules),
+            visibility=VISIBILITY_PUBLIC,
+            turn_timeout=check_turn_timeout(timeout),
+        )
         room = await self._rooms.create(caller.id, request_id, name, request.seats, setup)
         return pb.CreateRoomResponse(room=room.to_proto())
 
     async def list_rooms(self, request: pb.ListRoomsRequest, _: Caller) -> pb.ListRoomsResponse:
-        page = Page.parse("rooms", request.page_size, request.page_token)
-        rooms, token = await self._rooms.list_open(page)
+        state = _LISTED_STATES.get(request.state)
+        if state is None:
+            raise WhistError.of(Reason.INVALID_ENUM, "only open and playing rooms are listed")
+        page = Page.parse(state, request.page_size, request.page_token)
+        rooms, token = await self._rooms.list_in(state, page)
         return pb.ListRoomsResponse(
             rooms=[room.to_proto() for room in rooms], next_page_token=token
         )
@@ -73,5 +90,6 @@ class LobbyApi:
     async def start_game(
         self, request: pb.StartGameRequest, caller: Caller
     ) -> pb.StartGameResponse:
-        room = await self._games.start(check_id(request.room_id, "room_id"), caller.id)
+        bots = [check_bot(bot) for bot in request.bots]
+        room = await self._games.start(check_id(request.room_id, "room_id"), caller.id, bots)
         return pb.StartGameResponse(room=room.to_proto())

@@ -42,7 +42,8 @@ class Room:
             state=pb.RoomState.Value(f"ROOM_STATE_{self.state.upper()}"),
             host_id=self.host_id,
             seats=self.seats,
-            members=self.members,
+            members=self.members + [pb.Member(bot=s.bot) for s in self.setup.seats if s.bot],
+            turn_timeout=self.setup.turn_timeout,
             rules=self.setup.rules,
             version=self.version,
         )

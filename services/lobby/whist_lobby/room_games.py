@@ -32,7 +32,7 @@ class RoomGames:
         self._table = table
         self._clock = clock
 
-    async def start(self, room_id: str, player_id: str) -> Room:
+    async def start(self, room_id: str, player_id: str, bots: list[str]) -> Room:
         """The game's id and seats are committed first, so anyone can safely repeat the opening."""
         async with self._database.transaction() as connection:
             room = await lock_room(connection, room_id)
@@ -44,7 +44,7 @@ class RoomGames:
                     SQL["mark_starting"],
                     room_id,
                     uuid.uuid4(),
-                    _setup_for(room).SerializeToString(),
+                    _setup_for(room, bots).SerializeToString(),
                     to_datetime(self._clock() + RETRY_OPEN_MS),
                 )
         return await self._open(room_id)
@@ -99,9 +99,12 @@ class RoomGames:
         return await self._database.fetch(SQL["claim_overdue"], state, now, again, _BATCH)
 
 
-def _setup_for(room: Room) -> GameSetup:
-    if len(room.members) < MIN_SEATS:
-        raise WhistError.of(Reason.TOO_FEW_PLAYERS, f"a game needs at least {MIN_SEATS} players")
-    setup = GameSetup(seats=[Seat(player_id=player) for player in room.player_ids], rated=True)
+def _setup_for(room: Room, bots: list[str]) -> GameSetup:
+    people = [Seat(player_id=player) for player in room.player_ids]
+    seats = [*people, *(Seat(bot=bot) for bot in bots)][: room.seats]
+    if len(seats) < MIN_SEATS:
+        message = f"a game needs at least {MIN_SEATS} players; wait for another, or ask for a bot"
+        raise WhistError.of(Reason.TOO_FEW_PLAYERS, message)
+    setup = GameSetup(seats=seats, rated=seats == people)
     setup.MergeFrom(room.setup)
     return setup

@@ -22,12 +22,14 @@ class Rooms:
         async with self._database.connection() as connection:
             return await read_room(connection, room_id)
 
-    async def list_open(self, page: Page) -> tuple[list[Room], str]:
+    async def list_in(self, state: str, page: Page) -> tuple[list[Room], str]:
         async with self._database.connection() as connection:
-            found = await connection.fetch(SQL["open_rooms"], page.below, page.rows_to_fetch)
+            found = await connection.fetch(
+                SQL["rooms_in_state"], state, page.below, page.rows_to_fetch
+            )
             rows, next_token = page.split(found, "number")
             rooms = await read_rooms(connection, [row["id"] for row in rows])
-        return [room for room in rooms if room.state == "open"], next_token
+        return [room for room in rooms if room.state == state], next_token
 
     async def create(
         self, host_id: str, request_id: str | None, name: str, seats: int, setup: GameSetup
@@ -36,7 +38,8 @@ class Rooms:
             await _lock_player(connection, host_id)
             if made := await connection.fetchval(SQL["room_for_request"], host_id, request_id):
                 room = await read_room(connection, made)
-                if (room.name, room.seats, room.setup.rules) != (name, seats, setup.rules):
+                asked = (name, seats, setup.rules, setup.turn_timeout)
+                if (room.name, room.seats, room.setup.rules, room.setup.turn_timeout) != asked:
                     message = "that request id was already used for a different room"
                     raise WhistError.of(Reason.REQUEST_ID_REUSED, message)
                 return room

@@ -6,6 +6,7 @@ from whist.v1 import table_control_pb2, table_pb2
 from whist.v1.news_pb2 import LogNotice
 from whist_eventlog import SCHEMA
 from whist_eventlog.reader import EventLog
+from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Writer
 from whist_fairness.proofs import Signer
 from whist_service.bus import LOG_NOTICES
@@ -13,7 +14,7 @@ from whist_service.host import Host
 from whist_service.keys import private_key
 from whist_service.streams import HEARTBEAT_S
 from whist_service.tokens import SERVICES
-from whist_table import follower, news, timekeeper
+from whist_table import follower, news, presence, timekeeper
 from whist_table.control_api import ControlApi
 from whist_table.games import Games
 from whist_table.live_game import Replica
@@ -32,12 +33,16 @@ async def build(host: Host) -> None:
         if any(game.ended or game.sequence == 1 for game in notice.games):
             relay.wake()
 
-    replica = Replica(log, Writer(database, announce), signer, host.clock)
+    connected = presence.Presence(bus, host.clock)
+    replica = Replica(log, Writer(database, announce), signer, connected, host.clock, host.settings)
     games = Games(replica)
     host.keep_running(replica.writer.run)
+    host.keep_running(games.cancel_work_on_stop)
     host.repeat("send heartbeats", games.send_heartbeats, HEARTBEAT_S)
     host.repeat("drop idle games", games.drop_idle_games, every_s=5)
-    keeper = timekeeper.Timekeeper(games, log, host.clock)
+
+    schedule = Schedule(database)
+    keeper = timekeeper.Timekeeper(games, schedule, host.clock, host.settings.outage_after_ms)
     host.repeat("keep time", keeper.poll, timekeeper.POLL_EVERY_S)
 
     others = follower.Follower(games, log, await log.head())
@@ -45,9 +50,15 @@ async def build(host: Host) -> None:
     catching_up = host.repeat("follow notices", others.catch_up, every_s=60)
     bus.listen(LOG_NOTICES, lambda notice: catching_up.wake() if others.hear(notice) else None)
 
-    host.expose(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(games))
+    async def share_presence() -> None:
+        games.check_presence(await connected.share())
+
+    host.repeat("share presence", share_presence, presence.SHARE_EVERY_S)
+    bus.listen(presence.TOPIC, lambda notice: games.check_presence(connected.hear(notice)))
+
+    host.expose(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(games, schedule))
     host.expose(
         table_control_pb2.DESCRIPTOR.services_by_name["TableControlService"],
-        ControlApi(replica, host.settings.randomness_timeout_s),
+        ControlApi(replica),
         audience=SERVICES,
     )

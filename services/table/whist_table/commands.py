@@ -21,7 +21,17 @@ class TakeTurn:
     move: Move = field(repr=False)
 
 
-Action = AddRandomness | TakeTurn
+@dataclass(frozen=True, slots=True)
+class ReclaimSeat:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    pass
+
+
+Action = AddRandomness | TakeTurn | ReclaimSeat | Resign
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,5 +56,9 @@ def _decode_action(command: pb.Command) -> Action:
                 message = f"randomness must be {RANDOMNESS_BYTES} bytes, or none to decline"
                 raise WhistError.of(Reason.INVALID_VALUE, message)
             return AddRandomness(randomness)
+        case "reclaim_seat":
+            return ReclaimSeat()
+        case "resign":
+            return Resign()
         case None:
             raise WhistError.of(Reason.MISSING_FIELD, "the command is of no kind known here")

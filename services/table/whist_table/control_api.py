@@ -10,7 +10,7 @@ from whist_eventlog.writer import Addition
 from whist_fairness.proofs import CHAIN_START
 from whist_protocol.cards import decode_rules, encode_rules
 from whist_protocol.errors import Reason, WhistError
-from whist_service.inputs import check_id, check_ids
+from whist_service.inputs import check_bot, check_id, check_ids, check_turn_timeout
 from whist_service.tokens import Caller
 from whist_table.live_game import Replica
 from whist_table.recording import first_event
@@ -20,14 +20,13 @@ MAX_GAME_IDS: Final = 200
 
 
 class ControlApi:
-    def __init__(self, replica: Replica, randomness_timeout_s: int) -> None:
+    def __init__(self, replica: Replica) -> None:
         self._replica = replica
-        self._randomness_timeout_ms = randomness_timeout_s * 1000
 
     async def open_game(self, request: pb.OpenGameRequest, _: Caller) -> pb.OpenGameResponse:
         game_id, setup = check_id(request.game_id, "game_id"), _checked(request.setup)
         now_ms = self._replica.clock()
-        deadline_ms = now_ms + self._randomness_timeout_ms
+        deadline_ms = now_ms + self._replica.settings.randomness_timeout_s * 1000
         first = first_event(game_id, setup, self._replica.signer, now_ms, deadline_ms)
         if await self._replica.writer.append(Addition(game_id, CHAIN_START, [first], deadline_ms)):
             log.info("game opened", game_id=game_id, seats=len(setup.seats))
@@ -47,14 +46,23 @@ class ControlApi:
 def _checked(setup: GameSetup) -> GameSetup:
     """Built afresh, so that nothing this release does not understand is stored or shown."""
     rules = decode_rules(setup.rules, len(setup.seats))
-    players = [check_id(seat.player_id, "each seat's player_id") for seat in setup.seats]
+    seats = [
+        Seat(bot=check_bot(seat.bot))
+        if seat.HasField("bot")
+        else Seat(player_id=check_id(seat.player_id, "each seat's player_id"))
+        for seat in setup.seats
+    ]
+    players = [seat.player_id for seat in seats if seat.player_id]
+    if not players:
+        raise WhistError.of(Reason.INVALID_VALUE, "a game needs at least one person")
     if len(set(players)) < len(players):
         raise WhistError.of(Reason.INVALID_VALUE, "a player may have only one seat")
     if setup.visibility not in (VISIBILITY_PUBLIC, VISIBILITY_PRIVATE):
         raise WhistError.of(Reason.INVALID_ENUM, "visibility is unset or unknown")
     return GameSetup(
-        seats=[Seat(player_id=player) for player in players],
+        seats=seats,
         rules=encode_rules(rules),
         visibility=setup.visibility,
-        rated=setup.rated,
+        rated=setup.rated and len(players) == len(seats),
+        turn_timeout=check_turn_timeout(setup.turn_timeout),
     )

@@ -1,14 +1,18 @@
-"""The table's decisions: which events a command, or the passing of time, leads to. No I/O."""
+"""Which events a player's command leads to, or why it is refused. No I/O."""
 
-from collections.abc import Sequence
+from typing import Final
 
 from whist.v1 import events_pb2 as pb
-from whist.v1.table_pb2 import PHASE_RANDOMNESS
+from whist.v1.table_pb2 import CONTROL_RESIGNED, CONTROL_TAKEN_OVER, PHASE_OVER, PHASE_RANDOMNESS
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import encode_event
-from whist_rules import Chance, MakeMove, Refusal, Start, decide
-from whist_table.commands import AddRandomness, Command, TakeTurn
+from whist_rules import Chance, MakeMove, Refusal, Start, decide, standings
+from whist_service.clock import to_timestamp
+from whist_table.commands import AddRandomness, Command, ReclaimSeat, Resign, TakeTurn
 from whist_table.state import GameState
+
+STAND_IN_BOT: Final = "normal"
+"""Moves for a player who is out of time, and plays a seat that its player has left."""
 
 
 def earlier_answer(state: GameState, seat: int, command: Command) -> int | None:
@@ -20,62 +24,81 @@ def earlier_answer(state: GameState, seat: int, command: Command) -> int | None:
     return accepted.sequence if accepted else None
 
 
-def decide_command(state: GameState, seat: int, command: Command) -> list[pb.Event]:
+def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -> list[pb.Event]:
     """The first event is the command's own. Raises if it is refused."""
+    if state.phase == PHASE_OVER:
+        raise _refused(Refusal.GAME_OVER)
     match command.action:
         case TakeTurn(turn, move):
-            events = _by_the_rules(state, MakeMove(seat, turn, move), state.chance)
+            _check_not_resigned(state, seat)
+            if state.seats[seat].control == CONTROL_TAKEN_OVER:
+                raise WhistError.of(Reason.SEAT_TAKEN_OVER, "a bot has your seat; reclaim it first")
+            events = by_the_rules(state, MakeMove(seat, turn, move), state.chance, now_ms)
         case AddRandomness(randomness):
-            events = _add_randomness(state, seat, randomness)
+            events = _add_randomness(state, seat, randomness, now_ms)
+        case ReclaimSeat():
+            events = [_reclaim(state, seat)]
+        case Resign():
+            events = [_resign(state, seat)]
     events[0].actor = pb.ACTOR_PLAYER
     events[0].request_id = command.request_id
     return events
 
 
-def decide_when_due(state: GameState, now_ms: int) -> list[pb.Event]:
-    """What the server does by itself at this time; usually nothing."""
-    deadline_ms = state.opened.randomness_deadline.ToMilliseconds()
-    if state.phase != PHASE_RANDOMNESS or now_ms < deadline_ms:
-        return []
-    events = _close_randomness(state, state.randomness)
-    events[0].actor = pb.ACTOR_CLOCK
+def by_the_rules(
+    state: GameState, command: MakeMove | Start, chance: Chance, now_ms: int
+) -> list[pb.Event]:
+    """The rules' events, with what only the table knows: the deadline, or how the game ends."""
+    decided = decide(state.game, command, chance)
+    if isinstance(decided, Refusal):
+        raise _refused(decided)
+    events = [encode_event(event) for event in decided]
+    last = events[-1]
+    if last.HasField("turn_began"):
+        deadline_ms = now_ms + state.opened.setup.turn_timeout.seconds * 1000
+        last.turn_began.deadline.CopyFrom(to_timestamp(deadline_ms))
+    else:
+        last.game_ended.secret = state.opened.secret
+        result = last.game_ended.result
+        result.standings.extend(standings(result.places, state.resigned))
     return events
 
 
-def due_ms(state: GameState, events: Sequence[pb.Event] = ()) -> int:
-    """When the server must next act by itself, once these events are added."""
-    if state.phase == PHASE_RANDOMNESS:
-        return state.opened.randomness_deadline.ToMilliseconds()
-    return NEVER_MS
+def close_randomness(state: GameState, answers: dict[int, bytes], now_ms: int) -> list[pb.Event]:
+    late = [seat for seat in state.seat_of.values() if seat not in answers]
+    closed = pb.Event(randomness_closed=pb.RandomnessClosed(late_seats=late))
+    return [closed, *by_the_rules(state, Start(), state.chance_given(answers), now_ms)]
 
 
-NEVER_MS = 253_370_764_800_000  # The year 9999.
-
-
-def _add_randomness(state: GameState, seat: int, randomness: bytes) -> list[pb.Event]:
+def _add_randomness(state: GameState, seat: int, randomness: bytes, now_ms: int) -> list[pb.Event]:
     if seat in state.randomness:
         raise WhistError.of(Reason.RANDOMNESS_ALREADY_ADDED, "this seat has already answered")
     if state.phase != PHASE_RANDOMNESS:
         raise WhistError.of(Reason.RANDOMNESS_CLOSED, "the cards have already been dealt")
     added = pb.RandomnessAdded(seat=seat, declined=not randomness, randomness=randomness)
     answers = {**state.randomness, seat: randomness}
-    rest = _close_randomness(state, answers) if len(answers) == len(state.seats) else []
+    rest = close_randomness(state, answers, now_ms) if len(answers) == len(state.seat_of) else []
     return [pb.Event(randomness_added=added), *rest]
 
 
-def _close_randomness(state: GameState, answers: dict[int, bytes]) -> list[pb.Event]:
-    late = [seat for seat in state.seats.values() if seat not in answers]
-    closed = pb.Event(randomness_closed=pb.RandomnessClosed(late_seats=late))
-    return [closed, *_by_the_rules(state, Start(), state.chance_given(answers))]
+def _reclaim(state: GameState, seat: int) -> pb.Event:
+    _check_not_resigned(state, seat)
+    if state.seats[seat].control != CONTROL_TAKEN_OVER:
+        raise WhistError.of(Reason.SEAT_NOT_TAKEN_OVER, "you already have your seat")
+    return pb.Event(seat_reclaimed=pb.SeatReclaimed(seat=seat))
 
 
-def _by_the_rules(state: GameState, command: MakeMove | Start, chance: Chance) -> list[pb.Event]:
-    decided = decide(state.game, command, chance)
-    if isinstance(decided, Refusal):
-        raise WhistError.of(Reason.Value(decided.name), decided.value)
-    events = [encode_event(event) for event in decided]
-    if events[-1].HasField("game_ended"):
-        ended = events[-1].game_ended
-        ended.secret = state.opened.secret
-        ended.result.standings.extend(ended.result.places)
-    return events
+def _resign(state: GameState, seat: int) -> pb.Event:
+    _check_not_resigned(state, seat)
+    if seat not in state.game.board.seats_in:
+        raise WhistError.of(Reason.ALREADY_KNOCKED_OUT, "you are out, and your place is settled")
+    return pb.Event(player_resigned=pb.PlayerResigned(seat=seat, bot=STAND_IN_BOT))
+
+
+def _check_not_resigned(state: GameState, seat: int) -> None:
+    if state.seats[seat].control == CONTROL_RESIGNED:
+        raise WhistError.of(Reason.ALREADY_RESIGNED, "you have resigned from this game")
+
+
+def _refused(refusal: Refusal) -> WhistError:
+    return WhistError.of(Reason.Value(refusal.name), refusal.value)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
@@ -53,7 +53,7 @@ class Games:
         self, game_id: str, player_id: str, command: Command, sender: Viewer | None = None
     ) -> int:
         # A caller's hang-up cancels its handler, which must not part a commit from its effects.
-        return await asyncio.shield(self._own(self._submit(game_id, player_id, command, sender)))
+        return await asyncio.shield(self.spawn(self._submit(game_id, player_id, command, sender)))
 
     async def drop_idle_games(self) -> None:
         idle_before_ms = self._replica.clock() - KEEP_IDLE_MS
@@ -63,8 +63,19 @@ class Games:
 
     async def send_heartbeats(self) -> None:
         for game in self:
-            game.send_heartbeat()
+            game.audience.send_heartbeat(game.state)
             await asyncio.sleep(0)  # Moves go on while thousands of games are gone through.
+
+    def check_presence(self, game_ids: Iterable[str]) -> None:
+        for game in filter(None, map(self._games.get, game_ids)):
+            game.audience.check_presence(game.state)
+
+    async def cancel_work_on_stop(self) -> None:
+        try:
+            await asyncio.Event().wait()
+        finally:
+            for task in self._tasks:
+                task.cancel()
 
     async def _submit(
         self, game_id: str, player_id: str, command: Command, sender: Viewer | None
@@ -79,7 +90,8 @@ class Games:
         finally:
             count_down(self._waiting, (game_id, player_id))
 
-    def _own(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run work that outlives its caller, though not the replica."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

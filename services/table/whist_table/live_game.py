@@ -1,10 +1,11 @@
-"""One game on one replica: a cached state, its viewers, and one change at a time.
+"""One game on one replica: a cached state, its audience, and one change at a time.
 
 The cache may be behind, since any replica can serve any game. Postgres settles every race.
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from whist.v1.events_pb2 import Event
@@ -13,14 +14,18 @@ from whist_eventlog.reader import EventLog, StoredEvent, game_not_found
 from whist_eventlog.writer import Addition, Writer
 from whist_fairness.proofs import Signer
 from whist_protocol.errors import Reason, WhistError
-from whist_protocol.secrecy import check_may_see
+from whist_protocol.secrecy import check_may_see, seen_by
 from whist_service.clock import Clock
+from whist_service.settings import Settings
 from whist_service.streams import Stream
+from whist_table.audience import Audience
+from whist_table.clocks import InService, decide_when_due, due_ms
 from whist_table.commands import Command
-from whist_table.decisions import decide_command, decide_when_due, due_ms, earlier_answer
+from whist_table.decisions import decide_command, earlier_answer
+from whist_table.presence import Presence
 from whist_table.recording import next_events
 from whist_table.state import GameState
-from whist_table.updates import snapshot_for, update_for, updates_for
+from whist_table.updates import snapshot_for, update_for
 from whist_table.viewer import Viewer
 
 
@@ -31,14 +36,18 @@ class Replica:
     log: EventLog
     writer: Writer
     signer: Signer
+    presence: Presence
     clock: Clock
+    settings: Settings
 
 
 class LiveGame:
     def __init__(self, game_id: str, replica: Replica) -> None:
         self.id = game_id
         self.state: GameState | None = None
-        self.viewers: set[Viewer] = set()
+        self.audience = Audience(
+            game_id, replica.presence, replica.settings.max_spectators_per_game
+        )
         self._replica = replica
         self._lock = asyncio.Lock()
 
@@ -48,10 +57,10 @@ class LiveGame:
             state = self.state or await self._refresh()
             seat = _own_seat(state, player_id)
             while True:
-                seen = state.sequence
+                seen, now_ms = state.sequence, self._now_ms(state)
                 try:
                     earlier = earlier_answer(state, seat, command)
-                    events = [] if earlier else decide_command(state, seat, command)
+                    events = [] if earlier else decide_command(state, seat, command, now_ms)
                 except WhistError:
                     # A refusal is definite, so it may not rest on a stale cache.
                     if (await self._refresh()).sequence == seen:
@@ -62,69 +71,97 @@ class LiveGame:
                     if sender:
                         sender.tell(answer=answer)
                     return earlier
-                if await self._commit(state, events, self._now_ms(state), sender, answer):
+                addition = self._addition(state, events, now_ms, postpones=False)
+                if await self._commit(state, addition, sender, answer):
                     return seen + 1
 
-    async def act_if_due(self) -> None:
-        """Do what time has made due, or else put off the next look until something will be."""
+    async def act_if_due(self, service: InService) -> bool:
+        """Do one thing that time has made due, and set the next look. True if that is now."""
         async with self._lock:
             state = self.state or await self._refresh()
-            while state.phase != PHASE_OVER:
-                now_ms = self._now_ms(state)
-                events = decide_when_due(state, now_ms)
-                if await self._commit(state, events, now_ms) and not events:
-                    return
+            if state.phase == PHASE_OVER:
+                return False
+            now_ms = self._now_ms(state)
+            events = await decide_when_due(state, service, now_ms, self._bot_pause_ms(state))
+            addition = self._addition(state, events, now_ms, postpones=True)
+            if not await self._commit(state, addition):
+                return True
+            return bool(events) and addition.due_ms <= now_ms
 
     async def snapshot(self, player_id: str) -> Update:
-        async with self._lock:
-            state = await self._refresh()
-            return snapshot_for(state, _seat_to_watch_from(state, player_id))
+        state = await self._current_state()
+        seat = _seat_to_watch_from(state, player_id)
+        return snapshot_for(state, self.audience.connected_seats, seat)
 
-    async def add_viewer(self, stream: Stream, after: int | None, to_play: bool) -> Viewer:
+    @asynccontextmanager
+    async def viewing(
+        self, stream: Stream, after: int | None, to_play: bool
+    ) -> AsyncIterator[Viewer]:
         """Its first update is the current view, or else every event after the one named."""
-        async with self._lock:
-            state = await self._refresh()
-            seat = (_own_seat if to_play else _seat_to_watch_from)(state, stream.caller.id)
-            if after is None:
-                first = snapshot_for(state, seat)
-            else:
-                first = update_for(state, seat, await self._events_after(state, after))
-            viewer = Viewer(stream, seat)
-            viewer.tell(first)
-            self.viewers.add(viewer)
-            return viewer
+        state = await self._current_state()
+        seat = (_own_seat if to_play else _seat_to_watch_from)(state, stream.caller.id)
+        if after is not None and after > state.sequence:
+            message = f"the game has {state.sequence} events; join again without after_sequence"
+            raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
+        first = (snapshot_for if after is None else update_for)(state, (), seat)
+        self.audience.add(viewer := Viewer(stream, seat, first), state)
+        try:
+            if after is not None and after < first.sequence:
+                # Anything later is already on its way to the viewer's outbox.
+                missed = (await self._replica.log.game(self.id, after))[: first.sequence - after]
+                first.events.extend(seen_by(each.event, seat) for each in missed)
+            yield viewer
+        finally:
+            self.audience.remove(viewer, self.state)
 
     async def catch_up_to(self, sequence: int) -> None:
-        async with self._lock:
-            if self.state and self.state.sequence < sequence:
-                await self._refresh()
-
-    def send_heartbeat(self) -> None:
-        if self.state and self.state.phase != PHASE_OVER:
-            self._tell_viewers(self.state, [])
+        if self.state is None or self.state.sequence < sequence:
+            async with self._lock:  # Its holder may be loading or committing those very events.
+                if self.state and self.state.sequence < sequence:
+                    await self._refresh()
 
     def _now_ms(self, state: GameState) -> int:
         # Replicas' clocks differ a little, and a game's times must not run backwards.
         return max(self._replica.clock(), state.last.event.time.ToMilliseconds())
 
+    def _bot_pause_ms(self, state: GameState) -> int:
+        """The same before every move, so that it tells nothing; and none if nobody would see it."""
+        if self.audience.is_empty_everywhere and not any(
+            map(state.is_played_by_a_person, state.game.board.seats_in)
+        ):
+            return 0
+        return self._replica.settings.bot_pause_ms
+
+    def _addition(
+        self, state: GameState, events: list[Event], now_ms: int, postpones: bool
+    ) -> Addition:
+        stored = next_events(self.id, state.last, events, self._replica.signer, now_ms)
+        due = due_ms(state, events, now_ms, self._bot_pause_ms(state))
+        return Addition(self.id, state.last.hash, stored, due, postpones)
+
     async def _commit(
         self,
         state: GameState,
-        events: list[Event],
-        now_ms: int,
+        addition: Addition,
         sender: Viewer | None = None,
         answer: Answer | None = None,
     ) -> bool:
         """False if another replica got there first, in which case the state has caught up."""
-        last = state.last
-        stored = next_events(self.id, last, events, self._replica.signer, now_ms)
-        addition = Addition(self.id, last.hash, stored, due_ms(state, events))
         if await self._replica.writer.append(addition):
-            self._advance(state, stored, sender, answer)
+            self._advance(state, addition.events, sender, answer)
             return True
-        if (await self._refresh()).last is last:
+        if (await self._refresh()).last.hash == addition.expected_hash:
             raise self._forget("the log no longer matches this replica's copy of the game")
         return False
+
+    async def _current_state(self) -> GameState:
+        """Checks the log without taking the lock, so a crowd of readers delays no move."""
+        if self.state:
+            await self.catch_up_to(await self._replica.log.last_sequence(self.id))
+        if self.state:
+            return self.state
+        async with self._lock:
+            return await self._refresh()
 
     async def _refresh(self) -> GameState:
         stored = await self._replica.log.game(self.id, self.state.sequence if self.state else 0)
@@ -134,15 +171,6 @@ class LiveGame:
             self.state = GameState(stored.pop(0))
         self._advance(self.state, stored)
         return self.state
-
-    async def _events_after(self, state: GameState, after: int) -> list[Event]:
-        if after > state.sequence:
-            message = f"the game has {state.sequence} events; join again without after_sequence"
-            raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
-        if after == state.sequence:
-            return []
-        stored = await self._replica.log.game(self.id, after)
-        return [each.event for each in stored[: state.sequence - after]]
 
     def _advance(
         self,
@@ -156,39 +184,25 @@ class LiveGame:
         try:
             for each in stored:
                 state.apply(each)
-            self._tell_viewers(state, [each.event for each in stored], sender, answer)
+            self.audience.tell(state, [each.event for each in stored], sender, answer)
         except Exception:
             self._forget("the server lost its place in this game")
             raise
 
-    def _tell_viewers(
-        self,
-        state: GameState,
-        events: list[Event],
-        sender: Viewer | None = None,
-        answer: Answer | None = None,
-    ) -> None:
-        if self.viewers:
-            updates = updates_for(state, {viewer.seat for viewer in self.viewers}, events)
-            for viewer in self.viewers:
-                viewer.tell(updates[viewer.seat], answer if viewer is sender else None)
-
     def _forget(self, why: str) -> WhistError:
         """Drop a state that cannot be trusted. Viewers come back, and it is read afresh."""
         error = WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, f"{why}; join again")
-        for viewer in self.viewers:
-            viewer.stream.end(error)
-        self.viewers.clear()
+        self.audience.dismiss(error)
         self.state = None
         return error
 
 
 def _own_seat(state: GameState, player_id: str) -> int:
-    if player_id not in state.seats:
+    if player_id not in state.seat_of:
         raise WhistError.of(Reason.NOT_SEATED, "you have no seat in this game")
-    return state.seats[player_id]
+    return state.seat_of[player_id]
 
 
 def _seat_to_watch_from(state: GameState, player_id: str) -> int | None:
     check_may_see(state.opened.setup, player_id)
-    return state.seats.get(player_id)
+    return state.seat_of.get(player_id)

@@ -25,7 +25,9 @@ def first_event(
         game_id=game_id,
         format_version=FORMAT_VERSION,
         rules_version=RULES_VERSION,
-        seats=[f"player:{seat.player_id}" for seat in setup.seats],
+        seats=[
+            f"bot:{seat.bot}" if seat.bot else f"player:{seat.player_id}" for seat in setup.seats
+        ],
         rules=decode_rules(setup.rules, len(setup.seats)),
         secret_hash=commitment.secret_hash,
     )

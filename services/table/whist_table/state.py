@@ -1,16 +1,18 @@
 """All that the table knows of one game: a fold over its stored events."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from whist.v1 import events_pb2 as pb
+from whist.v1 import table_pb2
 from whist.v1.proofs_pb2 import Seal
-from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PHASE_RANDOMNESS, Phase
+from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PHASE_RANDOMNESS, Control, Phase
 from whist_eventlog.reader import StoredEvent
 from whist_fairness.shuffle import FairChance
 from whist_protocol.cards import decode_card, decode_rules, decode_suit
 from whist_protocol.events import decode_event
 from whist_rules import KNOCK, evolve, new_game
-from whist_table.commands import Action, AddRandomness, TakeTurn
+from whist_table.commands import Action, AddRandomness, ReclaimSeat, Resign, TakeTurn
 
 
 class Accepted(NamedTuple):
@@ -18,17 +20,42 @@ class Accepted(NamedTuple):
     sequence: int
 
 
+class Countdown(NamedTuple):
+    """The clock on whatever the game is waiting for."""
+
+    started_ms: int
+    deadline_ms: int
+    extensions: int = 0
+
+
+@dataclass(slots=True)
+class SeatState:
+    control: Control.ValueType
+    bot: str
+    """Who plays it when its player does not."""
+    missed_turns: int = 0
+    """In a row."""
+
+
 class GameState:
     def __init__(self, first: StoredEvent) -> None:
         self.opening = first.event
         self.opened = first.event.game_opened
         setup = self.opened.setup
-        self.seats = {seat.player_id: n for n, seat in enumerate(setup.seats) if seat.player_id}
+        self.seat_of = {seat.player_id: n for n, seat in enumerate(setup.seats) if seat.player_id}
+        self.seats = [
+            SeatState(table_pb2.CONTROL_BOT if seat.bot else table_pb2.CONTROL_PLAYER, seat.bot)
+            for seat in setup.seats
+        ]
         self.game = new_game(len(setup.seats), decode_rules(setup.rules, len(setup.seats)))
         self.last = first
         self.phase: Phase.ValueType = PHASE_RANDOMNESS
         self.randomness: dict[int, bytes] = {}
         self.turn: pb.TurnBegan | None = None
+        self.countdown = Countdown(
+            first.event.time.ToMilliseconds(), self.opened.randomness_deadline.ToMilliseconds()
+        )
+        self.resigned: list[int] = []
         self.accepted: dict[tuple[int, str], Accepted] = {}
         """Players' commands, by seat and request id."""
         self._chance: FairChance | None = None
@@ -46,32 +73,66 @@ class GameState:
         return self._chance or self.chance_given(self.randomness)
 
     def chance_given(self, randomness: dict[int, bytes]) -> FairChance:
-        by_seat = [randomness.get(seat, b"") for seat in range(self.game.board.seats)]
+        by_seat = [randomness.get(seat, b"") for seat in range(len(self.seats))]
         return FairChance(self.opened.secret, self.opened.game_id, by_seat)
 
-    def owes_randomness(self, seat: int | None) -> bool:
-        is_open = self.phase == PHASE_RANDOMNESS
-        return is_open and seat in self.seats.values() and seat not in self.randomness
+    def owes_randomness(self, seat: int) -> bool:
+        return self.phase == PHASE_RANDOMNESS and seat not in self.randomness
+
+    def is_played_by_a_person(self, seat: int) -> bool:
+        return self.seats[seat].control == table_pb2.CONTROL_PLAYER
 
     def apply(self, stored: StoredEvent) -> None:
         event = stored.event
         if event.request_id:
             seat, action = self._command_behind(event)
             self.accepted[seat, event.request_id] = Accepted(action, event.sequence)
+        self._record(event)
+        if played := decode_event(event):
+            self.game = evolve(self.game, played)
+        self.last = stored
+
+    def _record(self, event: pb.Event) -> None:
         match event.WhichOneof("kind"):
             case "turn_began":
-                self.turn = event.turn_began
+                self.turn = turn = event.turn_began
+                self.countdown = Countdown(
+                    event.time.ToMilliseconds(), turn.deadline.ToMilliseconds()
+                )
+            case "card_played" | "knocked" | "trumps_called":
+                assert self.turn, "a move answers a turn"
+                seat = self.seats[self.turn.seat]
+                seat.missed_turns = seat.missed_turns + 1 if event.actor == pb.ACTOR_CLOCK else 0
             case "randomness_added":
                 self.randomness[event.randomness_added.seat] = event.randomness_added.randomness
             case "randomness_closed":
                 self.phase, self._chance = PHASE_PLAYING, self.chance
+            case "seat_taken_over":
+                taken = event.seat_taken_over
+                self.seats[taken.seat] = SeatState(table_pb2.CONTROL_TAKEN_OVER, taken.bot)
+            case "seat_reclaimed":
+                self.seats[event.seat_reclaimed.seat] = SeatState(table_pb2.CONTROL_PLAYER, bot="")
+            case "player_resigned":
+                resigned = event.player_resigned
+                self.seats[resigned.seat] = SeatState(table_pb2.CONTROL_RESIGNED, resigned.bot)
+                self.resigned.append(resigned.seat)
+            case "clock_extended":
+                self._extend(event.clock_extended)
             case "game_ended":
                 self.phase, self.turn = PHASE_OVER, None
             case _:
                 pass
-        if played := decode_event(event):
-            self.game = evolve(self.game, played)
-        self.last = stored
+
+    def _extend(self, extended: pb.ClockExtended) -> None:
+        self.countdown = Countdown(
+            extended.outage_end.ToMilliseconds(),
+            extended.deadline.ToMilliseconds(),
+            self.countdown.extensions + 1,
+        )
+        if turn := self.turn:
+            self.turn = pb.TurnBegan(
+                number=turn.number, seat=turn.seat, kind=turn.kind, deadline=extended.deadline
+            )
 
     def _command_behind(self, event: pb.Event) -> tuple[int, Action]:
         turn = self.turn.number if self.turn else 0
@@ -86,5 +147,9 @@ class GameState:
             case "randomness_added":
                 added = event.randomness_added
                 return added.seat, AddRandomness(added.randomness)
+            case "seat_reclaimed":
+                return event.seat_reclaimed.seat, ReclaimSeat()
+            case "player_resigned":
+                return event.player_resigned.seat, Resign()
             case kind:
                 raise ValueError(f"no command makes a {kind} event")

@@ -1,44 +1,53 @@
 """TableService. Streamed and unary calls go through the same code."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from typing import Final
 
 import structlog
 
 from whist.v1 import table_pb2 as pb
+from whist_eventlog.schedule import Schedule
 from whist_protocol.errors import Reason, WhistError
 from whist_service.inputs import check_id
+from whist_service.paging import Page
 from whist_service.rpc import as_whist_error
 from whist_service.streams import Stream
 from whist_service.tokens import Caller
 from whist_table.commands import Command, decode_command
 from whist_table.games import Games
-from whist_table.viewer import Viewer
+from whist_table.viewer import SPECTATORS_PER_LOOP_TURN, Viewer
 
 log = structlog.get_logger()
 JOIN_WITHIN_S: Final = 10
 
 
 class TableApi:
-    def __init__(self, games: Games) -> None:
+    def __init__(self, games: Games, schedule: Schedule) -> None:
         self._games = games
+        self._schedule = schedule
+        self._turnstile = asyncio.Semaphore(SPECTATORS_PER_LOOP_TURN)
 
     async def play(self, stream: Stream) -> None:
-        join = await _receive_join(stream)
-        async with self._viewing(join, stream, to_play=True) as (game_id, viewer):
-            commands = asyncio.create_task(self._take_commands(game_id, viewer))
-            try:
-                await viewer.send_until_game_over(
-                    lambda update, answer: pb.PlayResponse(update=update, answer=answer)
-                )
-            finally:
-                commands.cancel()
+        game_id, after = _checked(await _receive_join(stream))
+        with self._games.use(game_id) as game:
+            async with game.viewing(stream, after, to_play=True) as viewer:
+                commands = asyncio.create_task(self._take_commands(game_id, viewer))
+                try:
+                    await viewer.send_until_game_over(
+                        lambda update, answer: pb.PlayResponse(update=update, answer=answer),
+                        self._turnstile,
+                    )
+                finally:
+                    commands.cancel()
 
     async def watch_game(self, request: pb.WatchGameRequest, stream: Stream) -> None:
-        async with self._viewing(request, stream, to_play=False) as (_, viewer):
-            await viewer.send_until_game_over(lambda update, _: pb.WatchGameResponse(update=update))
+        game_id, after = _checked(request)
+        with self._games.use(game_id) as game:
+            async with game.viewing(stream, after, to_play=False) as viewer:
+                await viewer.send_until_game_over(
+                    lambda update, _: pb.WatchGameResponse(update=update), self._turnstile
+                )
 
     async def submit_command(
         self, request: pb.SubmitCommandRequest, caller: Caller
@@ -50,19 +59,17 @@ class TableApi:
         with self._games.use(check_id(request.game_id, "game_id")) as game:
             return pb.GetGameResponse(update=await game.snapshot(caller.id))
 
-    @asynccontextmanager
-    async def _viewing(
-        self, request: pb.WatchGameRequest, stream: Stream, to_play: bool
-    ) -> AsyncIterator[tuple[str, Viewer]]:
-        if request.after_sequence < 0:
-            raise WhistError.of(Reason.INVALID_VALUE, "after_sequence may not be negative")
-        after = request.after_sequence if request.HasField("after_sequence") else None
-        with self._games.use(check_id(request.game_id, "game_id")) as game:
-            viewer = await game.add_viewer(stream, after, to_play)
-            try:
-                yield game.id, viewer
-            finally:
-                game.viewers.discard(viewer)
+    async def list_live_games(
+        self, request: pb.ListLiveGamesRequest, caller: Caller
+    ) -> pb.ListLiveGamesResponse:
+        page = Page.parse("live", request.page_size, request.page_token)
+        game_ids, token = await self._schedule.games_of(caller.id, page)
+        response = pb.ListLiveGamesResponse(next_page_token=token)
+        for game_id in game_ids:
+            with self._games.use(game_id) as game:
+                if (update := await game.snapshot(caller.id)).phase != pb.PHASE_OVER:
+                    response.games.append(update)
+        return response
 
     async def _take_commands(self, game_id: str, viewer: Viewer) -> None:
         """Whatever is wrong with a message, it gets an answer and the stream stays open."""
@@ -106,3 +113,10 @@ async def _receive_join(stream: Stream) -> pb.WatchGameRequest:
             return request.join
     message = f"a Play stream must begin with a join, within {JOIN_WITHIN_S} seconds"
     raise WhistError.of(Reason.JOIN_FIRST, message)
+
+
+def _checked(request: pb.WatchGameRequest) -> tuple[str, int | None]:
+    if request.after_sequence < 0:
+        raise WhistError.of(Reason.INVALID_VALUE, "after_sequence may not be negative")
+    after = request.after_sequence if request.HasField("after_sequence") else None
+    return check_id(request.game_id, "game_id"), after

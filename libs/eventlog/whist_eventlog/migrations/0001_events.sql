@@ -35,6 +35,15 @@ create table eventlog.live_games (
 );
 
 create index live_games_due on eventlog.live_games (due_at);
+create index live_games_players on eventlog.live_games using gin (player_ids);
+
+-- One row. Every table replica marks the time here, so a gap means that none was in service.
+create table eventlog.heartbeat (
+    beat_at timestamptz,
+    last_outage_start timestamptz,
+    last_outage_end timestamptz
+);
+insert into eventlog.heartbeat default values;
 
 -- How far along the log openings and results have been published to JetStream.
 create table eventlog.news_checkpoint (position bigint not null);
@@ -44,11 +53,12 @@ create type eventlog.addition as (
     game_id uuid,
     -- The hash of the game's last stored event; 32 zero bytes to open a game.
     expected_hash bytea,
-    -- With no events, the addition only moves due_at, and may move it later.
     bodies bytea[],
     hashes bytea[],
     seal bytea,
     due_at timestamptz,
+    -- Whether due_at may move later. Players' moves leave it early, which saves a write for each.
+    postpones boolean,
     player_ids uuid[]
 );
 
@@ -102,7 +112,7 @@ begin
         from accepted
         where live.game_id = any (array(select game_id from accepted where seal is null))
             and live.game_id = accepted.game_id
-            and (accepted.due_at < live.due_at or cardinality(bodies) = 0)
+            and (accepted.due_at < live.due_at or accepted.postpones)
     ),
     ended as (
         delete from eventlog.live_games
@@ -119,4 +129,4 @@ grant usage on schema eventlog to whist_table, whist_ledger;
 grant select on eventlog.events to whist_table, whist_ledger;
 grant execute on function eventlog.append to whist_table;
 grant select on eventlog.live_games to whist_table;
-grant select, update on eventlog.news_checkpoint to whist_table;
+grant select, update on eventlog.news_checkpoint, eventlog.heartbeat to whist_table;

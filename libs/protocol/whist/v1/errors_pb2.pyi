@@ -44,6 +44,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The seats and house rules do not make a game."""
     INVALID_PAGE_TOKEN: _ErrorReason.ValueType  # 9
     """The page token is not one that this call gave out."""
+    UNKNOWN_BOT: _ErrorReason.ValueType  # 10
+    """No bot has that name."""
+    INVALID_TURN_TIMEOUT: _ErrorReason.ValueType  # 11
+    """The time for a turn is outside its range."""
     TOKEN_MISSING: _ErrorReason.ValueType  # 20
     """There is no `authorization: Bearer ...` header."""
     TOKEN_INVALID: _ErrorReason.ValueType  # 21
@@ -63,7 +67,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     NOT_HOST: _ErrorReason.ValueType  # 43
     """Only the room's host may do that."""
     TOO_FEW_PLAYERS: _ErrorReason.ValueType  # 44
-    """A game needs at least two players."""
+    """A game needs at least two seats filled."""
     TOO_MANY_ROOMS: _ErrorReason.ValueType  # 45
     """The caller already hosts as many open rooms as one player may."""
     GAME_NOT_FOUND: _ErrorReason.ValueType  # 60
@@ -86,6 +90,14 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """This seat has already added randomness, or declined."""
     GAME_NOT_FINISHED: _ErrorReason.ValueType  # 69
     """There is no replay until the game is over."""
+    SEAT_TAKEN_OVER: _ErrorReason.ValueType  # 70
+    """A bot has taken the caller's seat; reclaim it before moving."""
+    SEAT_NOT_TAKEN_OVER: _ErrorReason.ValueType  # 71
+    """There is nothing to reclaim: the caller already has their seat."""
+    ALREADY_RESIGNED: _ErrorReason.ValueType  # 72
+    """The caller has resigned, which is for good."""
+    ALREADY_KNOCKED_OUT: _ErrorReason.ValueType  # 73
+    """The caller is out of the game, so has nothing to resign."""
     GAME_NOT_STARTED: _ErrorReason.ValueType  # 80
     """The first hand has not been dealt yet."""
     GAME_OVER: _ErrorReason.ValueType  # 81
@@ -149,6 +161,10 @@ INVALID_RULES: ErrorReason.ValueType  # 8
 """The seats and house rules do not make a game."""
 INVALID_PAGE_TOKEN: ErrorReason.ValueType  # 9
 """The page token is not one that this call gave out."""
+UNKNOWN_BOT: ErrorReason.ValueType  # 10
+"""No bot has that name."""
+INVALID_TURN_TIMEOUT: ErrorReason.ValueType  # 11
+"""The time for a turn is outside its range."""
 TOKEN_MISSING: ErrorReason.ValueType  # 20
 """There is no `authorization: Bearer ...` header."""
 TOKEN_INVALID: ErrorReason.ValueType  # 21
@@ -168,7 +184,7 @@ ROOM_NOT_OPEN: ErrorReason.ValueType  # 42
 NOT_HOST: ErrorReason.ValueType  # 43
 """Only the room's host may do that."""
 TOO_FEW_PLAYERS: ErrorReason.ValueType  # 44
-"""A game needs at least two players."""
+"""A game needs at least two seats filled."""
 TOO_MANY_ROOMS: ErrorReason.ValueType  # 45
 """The caller already hosts as many open rooms as one player may."""
 GAME_NOT_FOUND: ErrorReason.ValueType  # 60
@@ -191,6 +207,14 @@ RANDOMNESS_ALREADY_ADDED: ErrorReason.ValueType  # 68
 """This seat has already added randomness, or declined."""
 GAME_NOT_FINISHED: ErrorReason.ValueType  # 69
 """There is no replay until the game is over."""
+SEAT_TAKEN_OVER: ErrorReason.ValueType  # 70
+"""A bot has taken the caller's seat; reclaim it before moving."""
+SEAT_NOT_TAKEN_OVER: ErrorReason.ValueType  # 71
+"""There is nothing to reclaim: the caller already has their seat."""
+ALREADY_RESIGNED: ErrorReason.ValueType  # 72
+"""The caller has resigned, which is for good."""
+ALREADY_KNOCKED_OUT: ErrorReason.ValueType  # 73
+"""The caller is out of the game, so has nothing to resign."""
 GAME_NOT_STARTED: ErrorReason.ValueType  # 80
 """The first hand has not been dealt yet."""
 GAME_OVER: ErrorReason.ValueType  # 81

@@ -22,13 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from whist.v1 import cards_pb2 as whist_dot_v1_dot_cards__pb2
 from whist.v1 import house_rules_pb2 as whist_dot_v1_dot_house__rules__pb2
 from whist.v1 import proofs_pb2 as whist_dot_v1_dot_proofs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/events.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14whist/v1/cards.proto\x1a\x1awhist/v1/house_rules.proto\x1a\x15whist/v1/proofs.proto\"\xa0\x05\n\x05\x45vent\x12\x10\n\x08sequence\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x0f.whist.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12+\n\x0bgame_opened\x18\x05 \x01(\x0b\x32\x14.whist.v1.GameOpenedH\x00\x12\x35\n\x10randomness_added\x18\x06 \x01(\x0b\x32\x19.whist.v1.RandomnessAddedH\x00\x12\x37\n\x11randomness_closed\x18\x07 \x01(\x0b\x32\x1a.whist.v1.RandomnessClosedH\x00\x12)\n\nhand_dealt\x18\x08 \x01(\x0b\x32\x13.whist.v1.HandDealtH\x00\x12)\n\nturn_began\x18\t \x01(\x0b\x32\x13.whist.v1.TurnBeganH\x00\x12/\n\rtrumps_called\x18\n \x01(\x0b\x32\x16.whist.v1.TrumpsCalledH\x00\x12+\n\x0b\x63\x61rd_played\x18\x0b \x01(\x0b\x32\x14.whist.v1.CardPlayedH\x00\x12$\n\x07knocked\x18\x0c \x01(\x0b\x32\x11.whist.v1.KnockedH\x00\x12+\n\x0btrick_taken\x18\r \x01(\x0b\x32\x14.whist.v1.TrickTakenH\x00\x12)\n\nhand_ended\x18\x0e \x01(\x0b\x32\x13.whist.v1.HandEndedH\x00\x12%\n\x08\x63ut_made\x18\x0f \x01(\x0b\x32\x11.whist.v1.CutMadeH\x00\x12)\n\ngame_ended\x18\x10 \x01(\x0b\x32\x13.whist.v1.GameEndedH\x00\x42\x06\n\x04kind\"\'\n\x04Seat\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x42\n\n\x08occupant\"\x88\x01\n\tGameSetup\x12\x1d\n\x05seats\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Seat\x12#\n\x05rules\x18\x02 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12(\n\nvisibility\x18\x03 \x01(\x0e\x32\x14.whist.v1.Visibility\x12\r\n\x05rated\x18\x04 \x01(\x08\"\xe3\x01\n\nGameOpened\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\x05\x12\x15\n\rrules_version\x18\x03 \x01(\x05\x12\"\n\x05setup\x18\x04 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12(\n\ncommitment\x18\x05 \x01(\x0b\x32\x14.whist.v1.Commitment\x12\x37\n\x13randomness_deadline\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06secret\x18\x07 \x01(\x0c\"E\n\x0fRandomnessAdded\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x10\n\x08\x64\x65\x63lined\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\"&\n\x10RandomnessClosed\x12\x12\n\nlate_seats\x18\x01 \x03(\x05\"(\n\x07Holding\x12\x1d\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Card\"\xa0\x01\n\tHandDealt\x12\x0c\n\x04hand\x18\x01 \x01(\x05\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\x05\x12\x0c\n\x04\x64ogs\x18\x04 \x03(\x05\x12\x13\n\x0b\x63\x61rd_counts\x18\x05 \x03(\x05\x12\x1f\n\x07turn_up\x18\x06 \x01(\x0b\x32\x0e.whist.v1.Card\x12#\n\x08holdings\x18\x07 \x03(\x0b\x32\x11.whist.v1.Holding\"K\n\tTurnBegan\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12 \n\x04kind\x18\x03 \x01(\x0e\x32\x12.whist.v1.TurnKind\":\n\x0cTrumpsCalled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04suit\x18\x02 \x01(\x0e\x32\x0e.whist.v1.Suit\"8\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x0e.whist.v1.Card\"\x17\n\x07Knocked\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"\x1a\n\nTrickTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"Z\n\tHandEnded\x12\x12\n\ntricks_won\x18\x01 \x03(\x05\x12\x10\n\x08new_dogs\x18\x02 \x03(\x05\x12\x13\n\x0bknocked_out\x18\x03 \x03(\x05\x12\x12\n\ncontenders\x18\x04 \x03(\x05\"5\n\x07\x43utCard\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x0e.whist.v1.Card\"?\n\x07\x43utMade\x12 \n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x11.whist.v1.CutCard\x12\x12\n\ncontenders\x18\x02 \x03(\x05\";\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\x05\x12\x0e\n\x06places\x18\x02 \x03(\x05\x12\x11\n\tstandings\x18\x03 \x03(\x05\"=\n\tGameEnded\x12 \n\x06result\x18\x01 \x01(\x0b\x32\x10.whist.v1.Result\x12\x0e\n\x06secret\x18\x02 \x01(\x0c*S\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x01\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x02\x12\x0f\n\x0b\x41\x43TOR_CLOCK\x10\x03*W\n\nVisibility\x12\x1a\n\x16VISIBILITY_UNSPECIFIED\x10\x00\x12\x15\n\x11VISIBILITY_PUBLIC\x10\x01\x12\x16\n\x12VISIBILITY_PRIVATE\x10\x02*T\n\x08TurnKind\x12\x19\n\x15TURN_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTURN_KIND_PLAY\x10\x01\x12\x19\n\x15TURN_KIND_CALL_TRUMPS\x10\x02\x42T\n\x14\x63om.knockoutwhist.v1B\x0b\x45ventsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/events.proto\x12\x08whist.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14whist/v1/cards.proto\x1a\x1awhist/v1/house_rules.proto\x1a\x15whist/v1/proofs.proto\"\xef\x06\n\x05\x45vent\x12\x10\n\x08sequence\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x0f.whist.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12+\n\x0bgame_opened\x18\x05 \x01(\x0b\x32\x14.whist.v1.GameOpenedH\x00\x12\x35\n\x10randomness_added\x18\x06 \x01(\x0b\x32\x19.whist.v1.RandomnessAddedH\x00\x12\x37\n\x11randomness_closed\x18\x07 \x01(\x0b\x32\x1a.whist.v1.RandomnessClosedH\x00\x12)\n\nhand_dealt\x18\x08 \x01(\x0b\x32\x13.whist.v1.HandDealtH\x00\x12)\n\nturn_began\x18\t \x01(\x0b\x32\x13.whist.v1.TurnBeganH\x00\x12/\n\rtrumps_called\x18\n \x01(\x0b\x32\x16.whist.v1.TrumpsCalledH\x00\x12+\n\x0b\x63\x61rd_played\x18\x0b \x01(\x0b\x32\x14.whist.v1.CardPlayedH\x00\x12$\n\x07knocked\x18\x0c \x01(\x0b\x32\x11.whist.v1.KnockedH\x00\x12+\n\x0btrick_taken\x18\r \x01(\x0b\x32\x14.whist.v1.TrickTakenH\x00\x12)\n\nhand_ended\x18\x0e \x01(\x0b\x32\x13.whist.v1.HandEndedH\x00\x12%\n\x08\x63ut_made\x18\x0f \x01(\x0b\x32\x11.whist.v1.CutMadeH\x00\x12)\n\ngame_ended\x18\x10 \x01(\x0b\x32\x13.whist.v1.GameEndedH\x00\x12\x32\n\x0fseat_taken_over\x18\x11 \x01(\x0b\x32\x17.whist.v1.SeatTakenOverH\x00\x12\x31\n\x0eseat_reclaimed\x18\x12 \x01(\x0b\x32\x17.whist.v1.SeatReclaimedH\x00\x12\x33\n\x0fplayer_resigned\x18\x13 \x01(\x0b\x32\x18.whist.v1.PlayerResignedH\x00\x12\x31\n\x0e\x63lock_extended\x18\x14 \x01(\x0b\x32\x17.whist.v1.ClockExtendedH\x00\x42\x06\n\x04kind\"6\n\x04Seat\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\r\n\x03\x62ot\x18\x02 \x01(\tH\x00\x42\n\n\x08occupant\"\xb9\x01\n\tGameSetup\x12\x1d\n\x05seats\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Seat\x12#\n\x05rules\x18\x02 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12(\n\nvisibility\x18\x03 \x01(\x0e\x32\x14.whist.v1.Visibility\x12\r\n\x05rated\x18\x04 \x01(\x08\x12/\n\x0cturn_timeout\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"\xe3\x01\n\nGameOpened\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x02 \x01(\x05\x12\x15\n\rrules_version\x18\x03 \x01(\x05\x12\"\n\x05setup\x18\x04 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12(\n\ncommitment\x18\x05 \x01(\x0b\x32\x14.whist.v1.Commitment\x12\x37\n\x13randomness_deadline\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06secret\x18\x07 \x01(\x0c\"E\n\x0fRandomnessAdded\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x10\n\x08\x64\x65\x63lined\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\"&\n\x10RandomnessClosed\x12\x12\n\nlate_seats\x18\x01 \x03(\x05\"(\n\x07Holding\x12\x1d\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Card\"\xa0\x01\n\tHandDealt\x12\x0c\n\x04hand\x18\x01 \x01(\x05\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\x0e\n\x06\x64\x65\x61ler\x18\x03 \x01(\x05\x12\x0c\n\x04\x64ogs\x18\x04 \x03(\x05\x12\x13\n\x0b\x63\x61rd_counts\x18\x05 \x03(\x05\x12\x1f\n\x07turn_up\x18\x06 \x01(\x0b\x32\x0e.whist.v1.Card\x12#\n\x08holdings\x18\x07 \x03(\x0b\x32\x11.whist.v1.Holding\"y\n\tTurnBegan\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12 \n\x04kind\x18\x03 \x01(\x0e\x32\x12.whist.v1.TurnKind\x12,\n\x08\x64\x65\x61\x64line\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\":\n\x0cTrumpsCalled\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04suit\x18\x02 \x01(\x0e\x32\x0e.whist.v1.Suit\"8\n\nCardPlayed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x0e.whist.v1.Card\"\x17\n\x07Knocked\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"\x1a\n\nTrickTaken\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"Z\n\tHandEnded\x12\x12\n\ntricks_won\x18\x01 \x03(\x05\x12\x10\n\x08new_dogs\x18\x02 \x03(\x05\x12\x13\n\x0bknocked_out\x18\x03 \x03(\x05\x12\x12\n\ncontenders\x18\x04 \x03(\x05\"5\n\x07\x43utCard\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0b\x32\x0e.whist.v1.Card\"?\n\x07\x43utMade\x12 \n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\x11.whist.v1.CutCard\x12\x12\n\ncontenders\x18\x02 \x03(\x05\"*\n\rSeatTakenOver\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\"\x1d\n\rSeatReclaimed\x12\x0c\n\x04seat\x18\x01 \x01(\x05\"+\n\x0ePlayerResigned\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\"\xad\x01\n\rClockExtended\x12\x0c\n\x04turn\x18\x01 \x01(\x05\x12,\n\x08\x64\x65\x61\x64line\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x30\n\x0coutage_start\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\noutage_end\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\";\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\x05\x12\x0e\n\x06places\x18\x02 \x03(\x05\x12\x11\n\tstandings\x18\x03 \x03(\x05\"=\n\tGameEnded\x12 \n\x06result\x18\x01 \x01(\x0b\x32\x10.whist.v1.Result\x12\x0e\n\x06secret\x18\x02 \x01(\x0c*b\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x01\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x02\x12\x0f\n\x0b\x41\x43TOR_CLOCK\x10\x03\x12\r\n\tACTOR_BOT\x10\x04*W\n\nVisibility\x12\x1a\n\x16VISIBILITY_UNSPECIFIED\x10\x00\x12\x15\n\x11VISIBILITY_PUBLIC\x10\x01\x12\x16\n\x12VISIBILITY_PRIVATE\x10\x02*T\n\x08TurnKind\x12\x19\n\x15TURN_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0eTURN_KIND_PLAY\x10\x01\x12\x19\n\x15TURN_KIND_CALL_TRUMPS\x10\x02\x42T\n\x14\x63om.knockoutwhist.v1B\x0b\x45ventsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,46 +37,54 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whist.v1.events_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024com.knockoutwhist.v1B\013EventsProtoP\001Z\"knockoutwhist/gen/whist/v1;whistv1\252\002\010Whist.V1'
-  _globals['_ACTOR']._serialized_start=2126
-  _globals['_ACTOR']._serialized_end=2209
-  _globals['_VISIBILITY']._serialized_start=2211
-  _globals['_VISIBILITY']._serialized_end=2298
-  _globals['_TURNKIND']._serialized_start=2300
-  _globals['_TURNKIND']._serialized_end=2384
-  _globals['_EVENT']._serialized_start=142
-  _globals['_EVENT']._serialized_end=814
-  _globals['_SEAT']._serialized_start=816
-  _globals['_SEAT']._serialized_end=855
-  _globals['_GAMESETUP']._serialized_start=858
-  _globals['_GAMESETUP']._serialized_end=994
-  _globals['_GAMEOPENED']._serialized_start=997
-  _globals['_GAMEOPENED']._serialized_end=1224
-  _globals['_RANDOMNESSADDED']._serialized_start=1226
-  _globals['_RANDOMNESSADDED']._serialized_end=1295
-  _globals['_RANDOMNESSCLOSED']._serialized_start=1297
-  _globals['_RANDOMNESSCLOSED']._serialized_end=1335
-  _globals['_HOLDING']._serialized_start=1337
-  _globals['_HOLDING']._serialized_end=1377
-  _globals['_HANDDEALT']._serialized_start=1380
-  _globals['_HANDDEALT']._serialized_end=1540
-  _globals['_TURNBEGAN']._serialized_start=1542
-  _globals['_TURNBEGAN']._serialized_end=1617
-  _globals['_TRUMPSCALLED']._serialized_start=1619
-  _globals['_TRUMPSCALLED']._serialized_end=1677
-  _globals['_CARDPLAYED']._serialized_start=1679
-  _globals['_CARDPLAYED']._serialized_end=1735
-  _globals['_KNOCKED']._serialized_start=1737
-  _globals['_KNOCKED']._serialized_end=1760
-  _globals['_TRICKTAKEN']._serialized_start=1762
-  _globals['_TRICKTAKEN']._serialized_end=1788
-  _globals['_HANDENDED']._serialized_start=1790
-  _globals['_HANDENDED']._serialized_end=1880
-  _globals['_CUTCARD']._serialized_start=1882
-  _globals['_CUTCARD']._serialized_end=1935
-  _globals['_CUTMADE']._serialized_start=1937
-  _globals['_CUTMADE']._serialized_end=2000
-  _globals['_RESULT']._serialized_start=2002
-  _globals['_RESULT']._serialized_end=2061
-  _globals['_GAMEENDED']._serialized_start=2063
-  _globals['_GAMEENDED']._serialized_end=2124
+  _globals['_ACTOR']._serialized_start=2771
+  _globals['_ACTOR']._serialized_end=2869
+  _globals['_VISIBILITY']._serialized_start=2871
+  _globals['_VISIBILITY']._serialized_end=2958
+  _globals['_TURNKIND']._serialized_start=2960
+  _globals['_TURNKIND']._serialized_end=3044
+  _globals['_EVENT']._serialized_start=174
+  _globals['_EVENT']._serialized_end=1053
+  _globals['_SEAT']._serialized_start=1055
+  _globals['_SEAT']._serialized_end=1109
+  _globals['_GAMESETUP']._serialized_start=1112
+  _globals['_GAMESETUP']._serialized_end=1297
+  _globals['_GAMEOPENED']._serialized_start=1300
+  _globals['_GAMEOPENED']._serialized_end=1527
+  _globals['_RANDOMNESSADDED']._serialized_start=1529
+  _globals['_RANDOMNESSADDED']._serialized_end=1598
+  _globals['_RANDOMNESSCLOSED']._serialized_start=1600
+  _globals['_RANDOMNESSCLOSED']._serialized_end=1638
+  _globals['_HOLDING']._serialized_start=1640
+  _globals['_HOLDING']._serialized_end=1680
+  _globals['_HANDDEALT']._serialized_start=1683
+  _globals['_HANDDEALT']._serialized_end=1843
+  _globals['_TURNBEGAN']._serialized_start=1845
+  _globals['_TURNBEGAN']._serialized_end=1966
+  _globals['_TRUMPSCALLED']._serialized_start=1968
+  _globals['_TRUMPSCALLED']._serialized_end=2026
+  _globals['_CARDPLAYED']._serialized_start=2028
+  _globals['_CARDPLAYED']._serialized_end=2084
+  _globals['_KNOCKED']._serialized_start=2086
+  _globals['_KNOCKED']._serialized_end=2109
+  _globals['_TRICKTAKEN']._serialized_start=2111
+  _globals['_TRICKTAKEN']._serialized_end=2137
+  _globals['_HANDENDED']._serialized_start=2139
+  _globals['_HANDENDED']._serialized_end=2229
+  _globals['_CUTCARD']._serialized_start=2231
+  _globals['_CUTCARD']._serialized_end=2284
+  _globals['_CUTMADE']._serialized_start=2286
+  _globals['_CUTMADE']._serialized_end=2349
+  _globals['_SEATTAKENOVER']._serialized_start=2351
+  _globals['_SEATTAKENOVER']._serialized_end=2393
+  _globals['_SEATRECLAIMED']._serialized_start=2395
+  _globals['_SEATRECLAIMED']._serialized_end=2424
+  _globals['_PLAYERRESIGNED']._serialized_start=2426
+  _globals['_PLAYERRESIGNED']._serialized_end=2469
+  _globals['_CLOCKEXTENDED']._serialized_start=2472
+  _globals['_CLOCKEXTENDED']._serialized_end=2645
+  _globals['_RESULT']._serialized_start=2647
+  _globals['_RESULT']._serialized_end=2706
+  _globals['_GAMEENDED']._serialized_start=2708
+  _globals['_GAMEENDED']._serialized_end=2769
 # @@protoc_insertion_point(module_scope)

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -37,6 +38,8 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     """The person in the event's seat."""
     ACTOR_CLOCK: _Actor.ValueType  # 3
     """The server, because a deadline passed."""
+    ACTOR_BOT: _Actor.ValueType  # 4
+    """The bot that has the event's seat."""
 
 class Actor(_Actor, metaclass=_ActorEnumTypeWrapper):
     """Who made an event happen."""
@@ -49,6 +52,8 @@ ACTOR_PLAYER: Actor.ValueType  # 2
 """The person in the event's seat."""
 ACTOR_CLOCK: Actor.ValueType  # 3
 """The server, because a deadline passed."""
+ACTOR_BOT: Actor.ValueType  # 4
+"""The bot that has the event's seat."""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
 
 class _Visibility:
@@ -126,6 +131,10 @@ class Event(_message.Message):
     HAND_ENDED_FIELD_NUMBER: _builtins.int
     CUT_MADE_FIELD_NUMBER: _builtins.int
     GAME_ENDED_FIELD_NUMBER: _builtins.int
+    SEAT_TAKEN_OVER_FIELD_NUMBER: _builtins.int
+    SEAT_RECLAIMED_FIELD_NUMBER: _builtins.int
+    PLAYER_RESIGNED_FIELD_NUMBER: _builtins.int
+    CLOCK_EXTENDED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """1 for a game's first event, and rising by one."""
     actor: Global___Actor.ValueType
@@ -184,6 +193,22 @@ class Event(_message.Message):
     def game_ended(self) -> Global___GameEnded:
         """Always the last event."""
 
+    @_builtins.property
+    def seat_taken_over(self) -> Global___SeatTakenOver:
+        """A bot took the seat of a player who missed two turns running."""
+
+    @_builtins.property
+    def seat_reclaimed(self) -> Global___SeatReclaimed:
+        """A player took their seat back from the bot."""
+
+    @_builtins.property
+    def player_resigned(self) -> Global___PlayerResigned:
+        """A player left for good."""
+
+    @_builtins.property
+    def clock_extended(self) -> Global___ClockExtended:
+        """The deadline moved, because the server was out of service."""
+
     def __init__(
         self,
         *,
@@ -203,12 +228,16 @@ class Event(_message.Message):
         hand_ended: Global___HandEnded | None = ...,
         cut_made: Global___CutMade | None = ...,
         game_ended: Global___GameEnded | None = ...,
+        seat_taken_over: Global___SeatTakenOver | None = ...,
+        seat_reclaimed: Global___SeatReclaimed | None = ...,
+        player_resigned: Global___PlayerResigned | None = ...,
+        clock_extended: Global___ClockExtended | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_played", b"card_played", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "request_id", b"request_id", "sequence", b"sequence", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "request_id", b"request_id", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "sequence", b"sequence", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_opened", "randomness_added", "randomness_closed", "hand_dealt", "turn_began", "trumps_called", "card_played", "knocked", "trick_taken", "hand_ended", "cut_made", "game_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_opened", "randomness_added", "randomness_closed", "hand_dealt", "turn_began", "trumps_called", "card_played", "knocked", "trick_taken", "hand_ended", "cut_made", "game_ended", "seat_taken_over", "seat_reclaimed", "player_resigned", "clock_extended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -221,18 +250,22 @@ class Seat(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """A person. AccountService.GetPlayers gives their name; events never hold one."""
+    bot: _builtins.str
+    """One of the server's bots: "easy" or "normal"."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
+        bot: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant", "player_id", b"player_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player_id", b"player_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_occupant: _TypeAlias = _typing.Literal["player_id"]  # noqa: Y015
+    _WhichOneofReturnType_occupant: _TypeAlias = _typing.Literal["player_id", "bot"]  # noqa: Y015
     _WhichOneofArgType_occupant: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_occupant) -> _WhichOneofReturnType_occupant | None: ...
 
@@ -248,10 +281,13 @@ class GameSetup(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     VISIBILITY_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
+    TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
     visibility: Global___Visibility.ValueType
     """Who may watch and replay."""
     rated: _builtins.bool
-    """Whether the result counts towards ratings."""
+    """Whether the result counts towards ratings. It does not if any seat opens with a bot; what
+    happens later makes no difference.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """Two to seven, in seat order."""
@@ -260,6 +296,10 @@ class GameSetup(_message.Message):
     def rules(self) -> _house_rules_pb2.HouseRules:
         """The house rules."""
 
+    @_builtins.property
+    def turn_timeout(self) -> _duration_pb2.Duration:
+        """The time allowed for each turn."""
+
     def __init__(
         self,
         *,
@@ -267,10 +307,11 @@ class GameSetup(_message.Message):
         rules: _house_rules_pb2.HouseRules | None = ...,
         visibility: Global___Visibility.ValueType = ...,
         rated: _builtins.bool = ...,
+        turn_timeout: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rated", b"rated", "rules", b"rules", "seats", b"seats", "visibility", b"visibility"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rated", b"rated", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -469,22 +510,28 @@ class TurnBegan(_message.Message):
     NUMBER_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1 through the whole game. A move must quote it."""
     seat: _builtins.int
     """Whose turn it is."""
     kind: Global___TurnKind.ValueType
     """What they are to do."""
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """When the server will move for them."""
+
     def __init__(
         self,
         *,
         number: _builtins.int = ...,
         seat: _builtins.int = ...,
         kind: Global___TurnKind.ValueType = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "number", b"number", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "kind", b"kind", "number", b"number", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -689,6 +736,120 @@ class CutMade(_message.Message):
 Global___CutMade: _TypeAlias = CutMade  # noqa: Y015
 
 @_typing.final
+class SeatTakenOver(_message.Message):
+    """A bot plays the seat until its player reclaims it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Whose seat."""
+    bot: _builtins.str
+    """Which bot."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        bot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatTakenOver: _TypeAlias = SeatTakenOver  # noqa: Y015
+
+@_typing.final
+class SeatReclaimed(_message.Message):
+    """A player has their seat back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Whose seat."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatReclaimed: _TypeAlias = SeatReclaimed  # noqa: Y015
+
+@_typing.final
+class PlayerResigned(_message.Message):
+    """A bot plays the seat to the end, and the player goes last in the standings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Whose seat."""
+    bot: _builtins.str
+    """Which bot."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        bot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerResigned: _TypeAlias = PlayerResigned  # noqa: Y015
+
+@_typing.final
+class ClockExtended(_message.Message):
+    """A fresh clock, counted from the end of an outage. A turn gets three at most."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    OUTAGE_START_FIELD_NUMBER: _builtins.int
+    OUTAGE_END_FIELD_NUMBER: _builtins.int
+    turn: _builtins.int
+    """The turn's number, or 0 for the wait for randomness."""
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """Replaces the deadline."""
+
+    @_builtins.property
+    def outage_start(self) -> _timestamp_pb2.Timestamp:
+        """When the server was last known to be in service."""
+
+    @_builtins.property
+    def outage_end(self) -> _timestamp_pb2.Timestamp:
+        """When it was back."""
+
+    def __init__(
+        self,
+        *,
+        turn: _builtins.int = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
+        outage_start: _timestamp_pb2.Timestamp | None = ...,
+        outage_end: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "outage_end", b"outage_end", "outage_start", b"outage_start"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "outage_end", b"outage_end", "outage_start", b"outage_start", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClockExtended: _TypeAlias = ClockExtended  # noqa: Y015
+
+@_typing.final
 class Result(_message.Message):
     """How a game came out."""
 
@@ -705,7 +866,9 @@ class Result(_message.Message):
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The places that count for stats, by seat."""
+        """The places that count for stats, by seat: `places`, but with players who resigned below all
+        others, and the first to resign lowest.
+        """
 
     def __init__(
         self,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -65,6 +66,9 @@ class Member(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    bot: _builtins.str
+    """One of the server's bots."""
     @_builtins.property
     def player(self) -> _accounts_pb2.Player:
         """A person."""
@@ -73,12 +77,13 @@ class Member(_message.Message):
         self,
         *,
         player: _accounts_pb2.Player | None = ...,
+        bot: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["occupant", b"occupant", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_occupant: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
+    _WhichOneofReturnType_occupant: _TypeAlias = _typing.Literal["player", "bot"]  # noqa: Y015
     _WhichOneofArgType_occupant: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_occupant) -> _WhichOneofReturnType_occupant | None: ...
 
@@ -100,6 +105,7 @@ class Room(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A UUID."""
     name: _builtins.str
@@ -126,6 +132,10 @@ class Room(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was made."""
 
+    @_builtins.property
+    def turn_timeout(self) -> _duration_pb2.Duration:
+        """The time allowed for each turn."""
+
     def __init__(
         self,
         *,
@@ -139,10 +149,11 @@ class Room(_message.Message):
         game_id: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         version: _builtins.int = ...,
+        turn_timeout: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rules", b"rules", "seats", b"seats", "state", b"state", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rules", b"rules", "seats", b"seats", "state", b"state", "turn_timeout", b"turn_timeout", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -158,6 +169,7 @@ class CreateRoomRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh UUID. Optional, but with it a repeated call gets the same room and not a second one."""
     name: _builtins.str
@@ -168,6 +180,10 @@ class CreateRoomRequest(_message.Message):
     def rules(self) -> _house_rules_pb2.HouseRules:
         """Optional."""
 
+    @_builtins.property
+    def turn_timeout(self) -> _duration_pb2.Duration:
+        """The time allowed for each turn: whole seconds, from 2 seconds to 14 days. 30 seconds if unset."""
+
     def __init__(
         self,
         *,
@@ -175,10 +191,11 @@ class CreateRoomRequest(_message.Message):
         name: _builtins.str = ...,
         seats: _builtins.int = ...,
         rules: _house_rules_pb2.HouseRules | None = ...,
+        turn_timeout: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -216,19 +233,23 @@ class ListRoomsRequest(_message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """20 if unset. More than 50 is taken as 50."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    state: Global___RoomState.ValueType
+    """ROOM_STATE_OPEN, which is the default, or ROOM_STATE_PLAYING."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        state: Global___RoomState.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -453,16 +474,24 @@ class StartGameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     """Required."""
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Bots for the empty seats, in order: "easy" or "normal". Any that there is no seat for, because
+        people have joined, are left out.
+        """
+
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        bots: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -84,7 +84,7 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListRooms(self, request, context):
-        """Lists the rooms that have not started, newest first.
+        """Lists the rooms that can be joined, or those whose games can be watched, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -121,7 +121,8 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartGame(self, request, context):
-        """Starts the game with the members present, who must be at least two. Only the host may.
+        """Starts the game with the members present and any bots asked for, at least two in all. Only
+        the host may.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class LobbyServiceStub:
     CreateRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreateRoomRequest, _lobby_pb2.CreateRoomResponse]
     """Makes a public room, with the caller as its host and first member."""
     ListRooms: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]
-    """Lists the rooms that have not started, newest first."""
+    """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
     GetRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetRoomRequest, _lobby_pb2.GetRoomResponse]
     """Gets one room, in any state."""
     WatchRoom: _grpc.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomRequest, _lobby_pb2.WatchRoomResponse]
@@ -50,7 +50,9 @@ class LobbyServiceStub:
     if the last member leaves, the room closes.
     """
     StartGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]
-    """Starts the game with the members present, who must be at least two. Only the host may."""
+    """Starts the game with the members present and any bots asked for, at least two in all. Only
+    the host may.
+    """
 
 @_typing.type_check_only
 class LobbyServiceAsyncStub(LobbyServiceStub):
@@ -60,7 +62,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     CreateRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreateRoomRequest, _lobby_pb2.CreateRoomResponse]  # type: ignore[assignment]
     """Makes a public room, with the caller as its host and first member."""
     ListRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]  # type: ignore[assignment]
-    """Lists the rooms that have not started, newest first."""
+    """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
     GetRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetRoomRequest, _lobby_pb2.GetRoomResponse]  # type: ignore[assignment]
     """Gets one room, in any state."""
     WatchRoom: _aio.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomRequest, _lobby_pb2.WatchRoomResponse]  # type: ignore[assignment]
@@ -74,7 +76,9 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     if the last member leaves, the room closes.
     """
     StartGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]  # type: ignore[assignment]
-    """Starts the game with the members present, who must be at least two. Only the host may."""
+    """Starts the game with the members present and any bots asked for, at least two in all. Only
+    the host may.
+    """
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat."""
@@ -93,7 +97,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListRoomsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListRoomsResponse, _abc.Awaitable[_lobby_pb2.ListRoomsResponse]]:
-        """Lists the rooms that have not started, newest first."""
+        """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
 
     @_abc_1.abstractmethod
     def GetRoom(
@@ -137,6 +141,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.StartGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.StartGameResponse, _abc.Awaitable[_lobby_pb2.StartGameResponse]]:
-        """Starts the game with the members present, who must be at least two. Only the host may."""
+        """Starts the game with the members present and any bots asked for, at least two in all. Only
+        the host may.
+        """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

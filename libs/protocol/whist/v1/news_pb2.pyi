@@ -129,3 +129,65 @@ class GameNews(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameNews: _TypeAlias = GameNews  # noqa: Y015
+
+@_typing.final
+class PresenceNotice(_message.Message):
+    """Published on `whist.presence` by each table replica: at once for a change, and in full every few
+    seconds. What a replica stops repeating is forgotten.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLICA_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    replica: _builtins.str
+    """Random, and new each time that the replica starts."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GamePresence]:
+        """The games that it tells of."""
+
+    def __init__(
+        self,
+        *,
+        replica: _builtins.str = ...,
+        games: _abc.Iterable[Global___GamePresence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "replica", b"replica"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PresenceNotice: _TypeAlias = PresenceNotice  # noqa: Y015
+
+@_typing.final
+class GamePresence(_message.Message):
+    """Who has a stream open on one game, on one replica."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    SPECTATORS_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Which game."""
+    spectators: _builtins.bool
+    """Whether any spectator does."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that do."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        spectators: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seats", b"seats", "spectators", b"spectators"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GamePresence: _TypeAlias = GamePresence  # noqa: Y015

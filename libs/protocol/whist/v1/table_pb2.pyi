@@ -23,6 +23,38 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Control:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ControlEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Control.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CONTROL_UNSPECIFIED: _Control.ValueType  # 0
+    """Never sent."""
+    CONTROL_PLAYER: _Control.ValueType  # 1
+    """Its player."""
+    CONTROL_BOT: _Control.ValueType  # 2
+    """The bot that it opened with."""
+    CONTROL_TAKEN_OVER: _Control.ValueType  # 3
+    """A bot, until the player reclaims it."""
+    CONTROL_RESIGNED: _Control.ValueType  # 4
+    """A bot, since the player resigned."""
+
+class Control(_Control, metaclass=_ControlEnumTypeWrapper):
+    """Who makes a seat's moves."""
+
+CONTROL_UNSPECIFIED: Control.ValueType  # 0
+"""Never sent."""
+CONTROL_PLAYER: Control.ValueType  # 1
+"""Its player."""
+CONTROL_BOT: Control.ValueType  # 2
+"""The bot that it opened with."""
+CONTROL_TAKEN_OVER: Control.ValueType  # 3
+"""A bot, until the player reclaims it."""
+CONTROL_RESIGNED: Control.ValueType  # 4
+"""A bot, since the player resigned."""
+Global___Control: _TypeAlias = Control  # noqa: Y015
+
 class _Phase:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -60,6 +92,8 @@ class Command(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ADD_RANDOMNESS_FIELD_NUMBER: _builtins.int
     MAKE_MOVE_FIELD_NUMBER: _builtins.int
+    RECLAIM_SEAT_FIELD_NUMBER: _builtins.int
+    RESIGN_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Required: a fresh UUID. A command takes effect at most once for each id, and repeating an
     accepted one gets the same answer.
@@ -72,18 +106,28 @@ class Command(_message.Message):
     def make_move(self) -> Global___MakeMove:
         """Send when an update has `legal_moves`."""
 
+    @_builtins.property
+    def reclaim_seat(self) -> Global___ReclaimSeat:
+        """Send at any time while your seat is CONTROL_TAKEN_OVER."""
+
+    @_builtins.property
+    def resign(self) -> Global___Resign:
+        """Send at any time while you are still in."""
+
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         add_randomness: Global___AddRandomness | None = ...,
         make_move: Global___MakeMove | None = ...,
+        reclaim_seat: Global___ReclaimSeat | None = ...,
+        resign: Global___Resign | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_randomness", b"add_randomness", "kind", b"kind", "make_move", b"make_move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_randomness", b"add_randomness", "kind", b"kind", "make_move", b"make_move", "reclaim_seat", b"reclaim_seat", "resign", b"resign"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_randomness", b"add_randomness", "kind", b"kind", "make_move", b"make_move", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_randomness", b"add_randomness", "kind", b"kind", "make_move", b"make_move", "reclaim_seat", b"reclaim_seat", "request_id", b"request_id", "resign", b"resign"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["add_randomness", "make_move"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["add_randomness", "make_move", "reclaim_seat", "resign"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -140,6 +184,40 @@ class MakeMove(_message.Message):
 Global___MakeMove: _TypeAlias = MakeMove  # noqa: Y015
 
 @_typing.final
+class ReclaimSeat(_message.Message):
+    """Takes your seat back from the bot that took it over."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReclaimSeat: _TypeAlias = ReclaimSeat  # noqa: Y015
+
+@_typing.final
+class Resign(_message.Message):
+    """Leaves the game for good. A bot plays your cards out, and you go last in the standings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resign: _TypeAlias = Resign  # noqa: Y015
+
+@_typing.final
 class Answer(_message.Message):
     """What became of a command."""
 
@@ -176,8 +254,8 @@ Global___Answer: _TypeAlias = Answer  # noqa: Y015
 @_typing.final
 class Update(_message.Message):
     """What has happened, and what the game now waits for. Every update says the latter in full, so a
-    client needs no rules of its own. One with no events and no view is a heartbeat; a quiet stream
-    gets one at least every 20 seconds.
+    client needs no rules of its own. One with no events and no view is a heartbeat, or tells of a
+    change in `connected_seats`; a quiet stream gets one at least every 20 seconds.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -190,6 +268,8 @@ class Update(_message.Message):
     LEGAL_MOVES_FIELD_NUMBER: _builtins.int
     RANDOMNESS_WANTED_FIELD_NUMBER: _builtins.int
     SEAL_FIELD_NUMBER: _builtins.int
+    CONTROLS_FIELD_NUMBER: _builtins.int
+    CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The number of the game's latest event. Resume from this."""
     phase: Global___Phase.ValueType
@@ -208,15 +288,23 @@ class Update(_message.Message):
 
     @_builtins.property
     def turn(self) -> _events_pb2.TurnBegan:
-        """The turn awaited, in PHASE_PLAYING."""
+        """The turn awaited, in PHASE_PLAYING, with its deadline as it now stands."""
 
     @_builtins.property
     def legal_moves(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Move]:
-        """Every move open to you. Empty unless it is your turn."""
+        """Every move open to you. Empty unless it is your turn and you have control of your seat."""
 
     @_builtins.property
     def seal(self) -> _proofs_pb2.Seal:
         """Set in PHASE_OVER."""
+
+    @_builtins.property
+    def controls(self) -> _containers.RepeatedScalarFieldContainer[Global___Control.ValueType]:
+        """Who makes each seat's moves, by seat."""
+
+    @_builtins.property
+    def connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats whose players have a stream open on this game. This is not in the log."""
 
     def __init__(
         self,
@@ -229,10 +317,12 @@ class Update(_message.Message):
         legal_moves: _abc.Iterable[_cards_pb2.Move] | None = ...,
         randomness_wanted: _builtins.bool = ...,
         seal: _proofs_pb2.Seal | None = ...,
+        controls: _abc.Iterable[Global___Control.ValueType] | None = ...,
+        connected_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["seal", b"seal", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "legal_moves", b"legal_moves", "phase", b"phase", "randomness_wanted", b"randomness_wanted", "seal", b"seal", "sequence", b"sequence", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected_seats", b"connected_seats", "controls", b"controls", "events", b"events", "legal_moves", b"legal_moves", "phase", b"phase", "randomness_wanted", b"randomness_wanted", "seal", b"seal", "sequence", b"sequence", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -668,3 +758,57 @@ class GetGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetGameResponse: _TypeAlias = GetGameResponse  # noqa: Y015
+
+@_typing.final
+class ListLiveGamesRequest(_message.Message):
+    """The request for ListLiveGames."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLiveGamesRequest: _TypeAlias = ListLiveGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListLiveGamesResponse(_message.Message):
+    """The response of ListLiveGames."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___Update]:
+        """Each as GetGame gives it. The game's id is `view.opened.game_id`."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___Update] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLiveGamesResponse: _TypeAlias = ListLiveGamesResponse  # noqa: Y015

@@ -58,6 +58,11 @@ class TableServiceStub:
                 request_serializer=whist_dot_v1_dot_table__pb2.GetGameRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_table__pb2.GetGameResponse.FromString,
                 _registered_method=True)
+        self.ListLiveGames = channel.unary_unary(
+                '/whist.v1.TableService/ListLiveGames',
+                request_serializer=whist_dot_v1_dot_table__pb2.ListLiveGamesRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_table__pb2.ListLiveGamesResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -99,6 +104,13 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListLiveGames(self, request, context):
+        """Lists the unfinished games in which the caller has a seat, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -121,6 +133,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetGame,
                     request_deserializer=whist_dot_v1_dot_table__pb2.GetGameRequest.FromString,
                     response_serializer=whist_dot_v1_dot_table__pb2.GetGameResponse.SerializeToString,
+            ),
+            'ListLiveGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLiveGames,
+                    request_deserializer=whist_dot_v1_dot_table__pb2.ListLiveGamesRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_table__pb2.ListLiveGamesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -235,6 +252,33 @@ class TableService:
             '/whist.v1.TableService/GetGame',
             whist_dot_v1_dot_table__pb2.GetGameRequest.SerializeToString,
             whist_dot_v1_dot_table__pb2.GetGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLiveGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.TableService/ListLiveGames',
+            whist_dot_v1_dot_table__pb2.ListLiveGamesRequest.SerializeToString,
+            whist_dot_v1_dot_table__pb2.ListLiveGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

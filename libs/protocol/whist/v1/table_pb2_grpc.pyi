@@ -52,6 +52,8 @@ class TableServiceStub:
     """
     GetGame: _grpc.UnaryUnaryMultiCallable[_table_pb2.GetGameRequest, _table_pb2.GetGameResponse]
     """Gets the game as the caller sees it now."""
+    ListLiveGames: _grpc.UnaryUnaryMultiCallable[_table_pb2.ListLiveGamesRequest, _table_pb2.ListLiveGamesResponse]
+    """Lists the unfinished games in which the caller has a seat, newest first."""
 
 @_typing.type_check_only
 class TableServiceAsyncStub(TableServiceStub):
@@ -77,6 +79,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     GetGame: _aio.UnaryUnaryMultiCallable[_table_pb2.GetGameRequest, _table_pb2.GetGameResponse]  # type: ignore[assignment]
     """Gets the game as the caller sees it now."""
+    ListLiveGames: _aio.UnaryUnaryMultiCallable[_table_pb2.ListLiveGamesRequest, _table_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
+    """Lists the unfinished games in which the caller has a seat, newest first."""
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     """Plays games. Every call needs an access token.
@@ -123,5 +127,13 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.GetGameResponse, _abc.Awaitable[_table_pb2.GetGameResponse]]:
         """Gets the game as the caller sees it now."""
+
+    @_abc_1.abstractmethod
+    def ListLiveGames(
+        self,
+        request: _table_pb2.ListLiveGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.ListLiveGamesResponse, _abc.Awaitable[_table_pb2.ListLiveGamesResponse]]:
+        """Lists the unfinished games in which the caller has a seat, newest first."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

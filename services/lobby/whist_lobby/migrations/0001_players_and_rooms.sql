@@ -34,7 +34,7 @@ create table lobby.rooms (
     unique (created_by, request_id)
 );
 
-create index rooms_open on lobby.rooms (number) where state = 'open';
+create index rooms_by_state on lobby.rooms (state, number);
 create index rooms_open_by_host on lobby.rooms (host_id) where state = 'open';
 create index rooms_to_check on lobby.rooms (check_at) where check_at is not null;
 

@@ -9,9 +9,9 @@ select id::text, name, state, host_id::text, seats, setup, game_id::text, versio
 from lobby.rooms where id = any ($1::uuid[])
 order by number desc;
 
--- name: open_rooms
-select id, number from lobby.rooms where state = 'open' and number < $1
-order by number desc limit $2;
+-- name: rooms_in_state
+select id, number from lobby.rooms where state = $1 and number < $2
+order by number desc limit $3;
 
 -- name: versions
 select id::text, version from lobby.rooms where id = any ($1::uuid[]);
