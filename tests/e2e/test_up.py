@@ -1,6 +1,7 @@
 """`whist up`, and the commands and examples that users point at it."""
 
 import json
+import shutil
 import signal
 import sys
 from contextlib import AsyncExitStack, suppress
@@ -107,3 +108,11 @@ async def test_after_kill_9_it_starts_again_and_a_game_carries_on(tmp_path, serv
         played = await play_out(clients, game_id, kill_and_start_again)
         assert (await clients[0].replay(game_id)).game.result == await played[0].result()
         assert all(map(is_gone, children))
+
+
+async def test_a_plain_copy_of_the_data_folder_is_a_backup(tmp_path):
+    async with up(tmp_path) as process, Client(process.address) as client:
+        player = await client.sign_in_as_guest("Remembered")
+    shutil.copytree(tmp_path / "my data", tmp_path / "copy" / "my data")
+    async with up(tmp_path / "copy") as copy, Client(copy.address, session=client.session) as again:
+        assert await again.players([player.id]) == [player]

@@ -45,7 +45,15 @@ def test_secrets_are_made_once_and_each_service_gets_only_its_own(tmp_path):
     share_secrets(folder, tmp_path)
     table = load_settings(tmp_path / "table")
     assert table.seal_key
+    assert (tmp_path / "table").stat().st_mode & 0o077 == 0
     assert table.token_key is table.admin_database_password is table.lobby_database_password is None
+
+
+def test_a_lost_key_is_not_quietly_replaced(tmp_path):
+    make_secrets(tmp_path)
+    (tmp_path / "whist_seal_key").unlink()
+    with pytest.raises(SetupError, match="whist_seal_key is missing"):
+        make_secrets(tmp_path)
 
 
 def install(path):

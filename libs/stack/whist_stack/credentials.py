@@ -3,10 +3,12 @@
 import json
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
 from whist_service.keys import new_private_pem, public_pem
+from whist_service.settings import SetupError
 
 _EVERY_SERVICE: Final = ("nats_password", "token_public_key")
 _ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in ("lobby", "table", "ledger"))
@@ -28,16 +30,29 @@ def make_secrets(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for password in ("admin_database_password", "nats_password", *_ROLE_PASSWORDS):
         _write_once(folder / f"whist_{password}", secrets.token_hex(24))
-    for key in ("token_key", "seal_key"):
-        _write_once(folder / f"whist_{key}", new_private_pem())
-    _write_once(folder / "whist_token_public_key", public_pem(read_secret(folder, "token_key")))
-    _write_once(folder / "seal_public_key.pem", public_pem(read_secret(folder, "seal_key")))
+    _make_key_pair(folder / "whist_token_key", folder / "whist_token_public_key")
+    _make_key_pair(folder / "whist_seal_key", folder / "seal_public_key.pem")
+
+
+def _make_key_pair(private: Path, public: Path) -> None:
+    """A lost key is not quietly replaced: what the new one signed would fail to verify."""
+    if not public.exists():
+        _write_once(private, new_private_pem())
+    with suppress(FileNotFoundError, ValueError):
+        _write_once(public, derived := public_pem(private.read_text()))
+        if public.read_text() == derived:
+            return
+    raise SetupError(
+        f"{private} is missing, damaged or not the pair of {public.name}; "
+        "restore it, or move both away to start a new key"
+    )
 
 
 def share_secrets(folder: Path, destination: Path) -> None:
     """Give each part of a deployment a folder that holds only its own secrets.
 
-    The copies are readable by any user, since each is for a container that alone mounts it.
+    A folder made here is private to its owner. The files in it are not, so that a container can
+    read the volume that it alone mounts, whichever user it runs as.
     """
     for part, settings in NEEDED_BY.items():
         for setting in settings:
@@ -52,7 +67,7 @@ def nats_authorization(folder: Path) -> str:
 
 def write_file(path: Path, text: str, mode: int = 0o600) -> None:
     """All or nothing, so that a crash cannot leave half a key."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "w") as file:
         file.write(text)

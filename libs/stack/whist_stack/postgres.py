@@ -49,12 +49,14 @@ def _as_postgres_user(home: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         yield str(home), options
         return
     user = _user_for(home)
-    os.chown(home, user.pw_uid, user.pw_gid)
+    if home.stat().st_uid != user.pw_uid:  # A new folder, or one that root has copied.
+        for path in (*home.rglob("*"), home):
+            os.chown(path, user.pw_uid, user.pw_gid, follow_symlinks=False)
     options.update(user=user.pw_uid, group=user.pw_gid, extra_groups=[])
     descriptor = os.open(home, os.O_RDONLY)
     try:
-        path = f"/proc/self/fd/{descriptor}"
-        yield (path if Path(path).exists() else str(home)), {**options, "pass_fds": [descriptor]}
+        link = Path(f"/proc/self/fd/{descriptor}")
+        yield str(link if link.exists() else home), {**options, "pass_fds": [descriptor]}
     finally:
         os.close(descriptor)
 
