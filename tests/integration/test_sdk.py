@@ -101,3 +101,51 @@ async def test_a_client_gives_up_when_its_patience_runs_out():
     async with Client(unused_address(), patience_s=0.2) as client:
         with pytest.raises(WhistError, match="UNAVAILABLE"):
             await client.sign_in_as_guest("Anyone")
+
+
+async def test_nothing_hangs_once_a_game_is_left_or_its_client_is_closed(node):
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients)
+    async with clients[0].sit(game_id) as left:
+        pass
+    for call in (left.result, left.resign, clients[0].sit(game_id).result):
+        with pytest.raises(WhistError, match="CLOSED"):
+            await call()
+    async with clients[0].watch(game_id) as game:
+        waiting = asyncio.create_task(game.result())
+        await clients[0].close()
+        for call in (waiting, clients[0].stats()):
+            with pytest.raises(WhistError, match="CLOSED"):
+                await call
+
+
+async def test_a_turn_can_be_played_later_from_another_task(node):
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients)
+    shown, clicks = [], []
+
+    async def show_turns(client):
+        async with client.sit(game_id) as game:
+            async for turn in game.turns():
+                shown.append(turn.number)
+                clicks.append(asyncio.create_task(turn.play(turn.legal_moves[0])))
+            await asyncio.gather(*clicks)
+
+    await asyncio.gather(*map(show_turns, clients))
+    assert shown == list(range(1, len(shown) + 1))
+
+
+async def test_of_two_devices_only_the_one_whose_randomness_was_used_claims_it(node):
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients)
+
+    async def sit_out(client):
+        async with client.sit(game_id) as game:
+            await game.result()
+            return game.randomness
+
+    second_device = asyncio.create_task(sit_out(clients[0]))
+    played, _ = await play_out(clients, game_id)
+    added = [event.randomness_added for event in (await clients[0].replay(game_id)).events]
+    (stored,) = [each.randomness for each in added if each.randomness and each.seat == 0]
+    assert sorted([played.randomness, await second_device]) == [b"", stored]

@@ -48,7 +48,7 @@ class Client:
         await self.close()
 
     async def close(self) -> None:
-        await self._connection.channel.close(None)
+        await self._connection.close()
 
     @property
     def session(self) -> Session:

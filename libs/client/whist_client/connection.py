@@ -3,7 +3,8 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
 import grpc
@@ -30,6 +31,11 @@ class Connection:
         self.session = session
         self.patience_s = patience_s
         self._refreshing = asyncio.Lock()
+        self._is_closed = False
+
+    async def close(self) -> None:
+        self._is_closed = True
+        await self.channel.close(None)
 
     def metadata(self, game_id: str = "") -> list[tuple[str, str]]:
         metadata = [bearer(self.session.access_token)] if self.session else []
@@ -47,9 +53,10 @@ class Connection:
         attempts = Attempts(self)
         while True:
             try:
-                return await method(
-                    request, metadata=self.metadata(game_id), timeout=CALL_TIMEOUT_S
-                )
+                with self._unless_closed():
+                    return await method(
+                        request, metadata=self.metadata(game_id), timeout=CALL_TIMEOUT_S
+                    )
             except grpc.aio.AioRpcError as error:
                 await attempts.recover_from(WhistError.from_rpc_error(error))
 
@@ -57,9 +64,10 @@ class Connection:
         """The messages of a stream, opened again whenever it ends, until the caller stops."""
         attempts = Attempts(self)
         while True:
-            stream = open_stream()
+            with self._unless_closed():
+                stream = open_stream()
             try:
-                while (message := await _read(stream)) is not grpc.aio.EOF:
+                while (message := await self._read(stream)) is not grpc.aio.EOF:
                     attempts.succeeded()
                     yield message
                 error = WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the stream ended early")
@@ -74,6 +82,31 @@ class Connection:
             if self.session is expired:
                 request = RefreshSessionRequest(refresh_token=expired.refresh_token)
                 self.session = (await self.call(self.accounts.RefreshSession, request)).session
+
+    async def _read(self, stream: Any) -> Any:
+        try:
+            async with asyncio.timeout(SILENCE_LIMIT_S):
+                with self._unless_closed():
+                    return await stream.read()
+        except TimeoutError:
+            raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the stream went silent") from None
+        except grpc.aio.AioRpcError as error:
+            raise WhistError.from_rpc_error(error) from None
+
+    @contextmanager
+    def _unless_closed(self) -> Iterator[None]:
+        """Closing a channel makes gRPC raise a cancellation in tasks that nobody cancelled."""
+        try:
+            yield
+        except (grpc.aio.UsageError, asyncio.CancelledError):
+            task = asyncio.current_task()
+            if self._is_closed and task and not task.cancelling():
+                raise closed("the client is closed") from None
+            raise
+
+
+def closed(message: str) -> WhistError:
+    return WhistError(grpc.StatusCode.FAILED_PRECONDITION, "CLOSED", message)
 
 
 class Attempts:
@@ -102,13 +135,3 @@ class Attempts:
         await asyncio.sleep((error.retry_after_s or 0) + self._pause_s * random.uniform(0.5, 1))
         self._pause_s = min(self._pause_s * 2, _LONGEST_PAUSE_S)
         self._session = self._connection.session
-
-
-async def _read(stream: Any) -> Any:
-    try:
-        async with asyncio.timeout(SILENCE_LIMIT_S):
-            return await stream.read()
-    except TimeoutError:
-        raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the stream went silent") from None
-    except grpc.aio.AioRpcError as error:
-        raise WhistError.from_rpc_error(error) from None

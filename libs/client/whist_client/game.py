@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import warnings
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,6 +11,7 @@ from typing import Self
 
 from whist.v1 import table_pb2 as pb
 from whist.v1.events_pb2 import Event, GameOpened, Result
+from whist_client.connection import closed
 from whist_client.game_stream import GameStream
 from whist_fairness.shuffle import RANDOMNESS_BYTES
 from whist_protocol.cards import ENCODED_MOVES, decode_move
@@ -29,12 +30,11 @@ class Turn:
     """When the server will move for you."""
     legal_moves: tuple[Move, ...]
     view: View
-    _game: "Game" = field(repr=False)
+    _play: Callable[[int, Move | str], Awaitable[None]] = field(repr=False)
 
     async def play(self, move: Move | str) -> None:
         """Returns once the move is stored. Takes a move, or text such as "10h" or "knock"."""
-        encoded = ENCODED_MOVES[parse_move(str(move))]
-        await self._game.send(pb.Command(make_move=pb.MakeMove(turn=self.number, move=encoded)))
+        await self._play(self.number, move)
 
 
 class Game:
@@ -49,17 +49,21 @@ class Game:
 
     def __init__(self, stream: GameStream, to_play: bool) -> None:
         self.randomness = b""
-        """What this client added to the shuffle."""
+        """What this client added to the shuffle, once the server has stored it."""
         self._stream = stream
         self._to_play = to_play
         self._events: list[Event] = []
         self._result: Result | None = None
         self._has_joined = False
-        self._failure: Exception | None = None
+        self._has_drawn_randomness = False
+        self._open_turn = 0
+        """The turn that was handed out last, until the caller has tried to play it."""
+        self._failure: Exception | None = closed("use the game in `async with`")
         self._changed = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
+        self._failure = None
         self._tasks.append(asyncio.create_task(self._follow()))
         try:
             await self._until(lambda: self._has_joined)
@@ -69,6 +73,8 @@ class Game:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        if not self._result:
+            self._fail(self._failure or closed("the game was left before its end"))
         for task in self._tasks:
             task.cancel()
         await asyncio.wait(self._tasks)
@@ -94,22 +100,21 @@ class Game:
         await self.send(pb.Command(resign=pb.Resign()))
 
     async def turns(self) -> AsyncIterator[Turn]:
-        """Each of your turns, until the game is over. A turn that you leave open comes again.
+        """Each of your turns, until the game is over. One whose move is refused comes again.
 
-        Asking for a turn shows that you are here, so it reclaims a seat that a bot has taken.
+        If a bot has taken your seat this reclaims it, unless you left your last turn unanswered.
         """
+        self._open_turn = 0
         while True:
-            await self._until(
-                lambda: bool(self.latest.legal_moves or self._result or self.is_taken_over)
-            )
+            await self._until(self._needs_the_caller)
             if self._result:
                 return
             if self.is_taken_over:
                 await self._reclaim_unless_too_late()
                 continue
             turn, moves = self.latest.turn, tuple(map(decode_move, self.latest.legal_moves))
-            yield Turn(turn.number, turn.deadline.ToDatetime(UTC), moves, self.view, self)
-            await asyncio.sleep(0)  # Updates must get through even if the caller never waits.
+            self._open_turn = turn.number
+            yield Turn(turn.number, turn.deadline.ToDatetime(UTC), moves, self.view, self._play)
 
     async def events(self) -> AsyncIterator[Event]:
         """Every event since you joined, as you may see it, until the game is over."""
@@ -128,8 +133,25 @@ class Game:
 
     async def send(self, command: pb.Command) -> None:
         """Returns once the command is stored, and `view` shows it."""
+        if self._failure:
+            raise self._failure
         sequence = await self._stream.send(command)
         await self._until(lambda: self.latest.sequence >= sequence or bool(self._result))
+
+    def _needs_the_caller(self) -> bool:
+        if self.is_taken_over and not self._open_turn:
+            return True
+        is_new_turn = self.latest.legal_moves and self.latest.turn.number != self._open_turn
+        return bool(is_new_turn or self._result)
+
+    async def _play(self, turn: int, move: Move | str) -> None:
+        try:
+            encoded = ENCODED_MOVES[parse_move(str(move))]
+            await self.send(pb.Command(make_move=pb.MakeMove(turn=turn, move=encoded)))
+        finally:
+            if self._open_turn == turn:
+                self._open_turn = 0
+                self._wake_waiters()
 
     async def _reclaim_unless_too_late(self) -> None:
         seen = self.latest.sequence
@@ -153,8 +175,11 @@ class Game:
                     self._take(update)
                     self._wake_waiters()
         except Exception as failure:
-            self._failure = failure
-            self._wake_waiters()
+            self._fail(failure)
+
+    def _fail(self, failure: Exception) -> None:
+        self._failure = failure
+        self._wake_waiters()
 
     def _take(self, update: pb.Update) -> None:
         self.latest, self._has_joined = update, True
@@ -167,16 +192,18 @@ class Game:
                 self.view = evolve_view(self.view, played)
             if event.HasField("game_ended"):
                 self._result = event.game_ended.result
-        if update.randomness_wanted and self._to_play and not self.randomness:
-            # Drawn only now, once the server's commitment is in hand.
-            self.randomness = secrets.token_bytes(RANDOMNESS_BYTES)
+        if update.randomness_wanted and self._to_play and not self._has_drawn_randomness:
+            self._has_drawn_randomness = True
             self._tasks.append(asyncio.create_task(self._add_randomness()))
 
     async def _add_randomness(self) -> None:
+        # Drawn only now, once the server's commitment is in hand.
+        randomness = secrets.token_bytes(RANDOMNESS_BYTES)
         try:
             await self._stream.send(
-                pb.Command(add_randomness=pb.AddRandomness(randomness=self.randomness))
+                pb.Command(add_randomness=pb.AddRandomness(randomness=randomness))
             )
+            self.randomness = randomness
         except WhistError as error:
             if error.reason != "RANDOMNESS_ALREADY_ADDED":  # By this player's other device.
                 warnings.warn(f"your randomness may not be in the shuffle: {error}", stacklevel=1)

@@ -57,11 +57,14 @@ class WhistError(Exception):
     def __init__(
         self, code: StatusCode, reason: str, message: str, retry_after_s: float | None = None
     ) -> None:
-        super().__init__(f"{message} ({reason})")
+        super().__init__(code, reason, message, retry_after_s)
         self.code = code
         self.reason = reason
         self.message = message
         self.retry_after_s = retry_after_s
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.reason})"
 
     @property
     def retryable(self) -> bool:
