@@ -1,5 +1,6 @@
 """How games and tables look in a terminal. Players' names are never read as markup."""
 
+import errno
 import json
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -15,8 +16,14 @@ from whist_rules import HouseRules, Record, Suit
 _PLACES: Final = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th")
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit on the spot, in the middle of the event loop, and skip the clean-up."""
+        raise BrokenPipeError(errno.EPIPE, "the reader has gone")
+
+
 def console() -> Console:
-    terminal = Console(markup=False, highlight=False, emoji=False)
+    terminal = _Console(markup=False, highlight=False, emoji=False)
     if not terminal.is_terminal:
         terminal.width = 400  # Nothing is folded in a file or a pipe.
     return terminal
