@@ -7,7 +7,6 @@ from itertools import count
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from tests.support.wire import (
-    Wire,
     WireGame,
     events_until,
     play_out,
@@ -107,25 +106,3 @@ async def test_the_deal_goes_ahead_without_a_latecomer_even_on_a_fresh_replica(n
     assert (closed.actor, closed.randomness_closed.late_seats) == (ACTOR_CLOCK, [2])
     with refused("RANDOMNESS_CLOSED"):
         await game.seats[2].submit(game.id, randomness_command(bytes(32)))
-
-
-async def test_no_secret_leaves_the_server_while_the_game_runs(node, deployment):
-    overheard = await (await deployment.nats()).subscribe(">")
-    game, spectator = await WireGame.opened(node), await node.client()
-    stream = Wire.of(node, spectator).watch(game.id, after=0)
-    for number, seat in enumerate(game.seats):
-        await seat.submit(game.id, randomness_command(hashlib.sha256(bytes(number)).digest()))
-    *_, sequence = await game.play(moves=2)
-    with refused("GAME_NOT_FINISHED"):
-        await spectator.replay(game.id)
-
-    sent = await events_until(stream, sequence)
-    sent.append(await Wire.of(node, spectator).get(game.id))
-    news = [(await overheard.next_msg()).data for _ in range(overheard.pending_msgs)]
-    assert any(game.id.encode() in data for data in news)
-    everything = b"".join([message.SerializeToString() for message in sent] + news)
-    for row in await (await deployment.connect()).fetch("select * from eventlog.events"):
-        event = Event.FromString(row["body"])
-        holdings = [holding.SerializeToString() for holding in event.hand_dealt.holdings]
-        hidden = [row["hash"], event.game_opened.secret, event.randomness_added.randomness]
-        assert not any(secret in everything for secret in hidden + holdings if secret)

@@ -3,9 +3,9 @@
 import asyncio
 import errno
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any, Final
+from typing import Final
 
 import grpc
 import structlog
@@ -62,7 +62,7 @@ class Host:
         self._streams = Streams(settings, calls)
         self._router = Router(tokens, calls, self._streams)
         self._exposed: list[str] = []
-        self._background: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        self._chores: list[Chore] = []
         self._server = grpc.aio.server(options=_SERVER_OPTIONS)
         self.address = _bind(self._server, settings.listen)
 
@@ -75,7 +75,7 @@ class Host:
 
     def bus(self, service: str) -> Bus:
         bus = Bus(self.settings, service)
-        self.keep_running(bus.keep_connected)
+        self.keep_running("connect to NATS", bus.keep_connected)
         return bus
 
     def channel_to(self, service: str) -> grpc.aio.Channel:
@@ -96,12 +96,13 @@ class Host:
         self._server.add_generic_rpc_handlers([routes])
         self._exposed.append(service.full_name)
 
-    def keep_running(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        self._background.append(work)
+    def keep_running(self, name: str, work: Callable[[], Awaitable[object]]) -> None:
+        """For work that never ends. If it fails, that is logged and it is started again."""
+        self.repeat(name, work, every_s=1)
 
     def repeat(self, name: str, step: Callable[[], Awaitable[object]], every_s: float) -> Chore:
         chore = Chore(name, step, every_s)
-        self.keep_running(chore.run)
+        self._chores.append(chore)
         return chore
 
     async def start(self) -> None:
@@ -113,7 +114,7 @@ class Host:
         public = [name.full_name for file in _PUBLIC_API for name in file.services_by_name.values()]
         listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(listed, self._server)
-        tasks = [asyncio.create_task(work()) for work in self._background]
+        tasks = [asyncio.create_task(chore.run()) for chore in self._chores]
         await self._server.start()
         # These run in reverse, so that commands in flight commit before the writer is stopped.
         self._stack.push_async_callback(_cancel, tasks)
@@ -132,8 +133,8 @@ async def serving(
             await build(host)
         await host.start()
         log.info("serving", services=list(services), address=host.address)
+        stack.callback(log.info, "stopping", services=list(services))
         yield host
-    log.info("stopped", services=list(services))
 
 
 def check_port_is_free(listen: str) -> None:

@@ -33,7 +33,7 @@ async def build(host: Host) -> None:
     host.repeat("poll watched rooms", changes.poll, POLL_EVERY_S)
     host.repeat("retry openings", games.retry_openings, every_s=1)
     host.repeat("ask about quiet games", games.ask_about_quiet_games, every_s=2)
-    host.repeat("consume results", partial(games.consume_results, bus), every_s=1)
+    host.keep_running("consume results", partial(games.consume_results, bus))
 
     host.expose(
         accounts_pb2.DESCRIPTOR.services_by_name["AccountService"],

@@ -24,8 +24,9 @@ from whist_table.table_api import TableApi
 async def build(host: Host) -> None:
     signer = Signer(private_key(host.settings, "seal_key"))
     bus = host.bus("table")
-    database = await host.database("table", SCHEMA)
-    log = EventLog(database)
+    # Two pools, so that a commit never waits behind a crowd of readers.
+    for_reading, for_writing = await host.database("table", SCHEMA), await host.database("table")
+    log = EventLog(for_reading)
     relay = host.repeat("relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S)
 
     async def announce(notice: LogNotice) -> None:
@@ -34,15 +35,18 @@ async def build(host: Host) -> None:
             relay.wake()
 
     connected = presence.Presence(bus, host.clock)
-    replica = Replica(log, Writer(database, announce), signer, connected, host.clock, host.settings)
+    replica = Replica(
+        log, Writer(for_writing, announce), signer, connected, host.clock, host.settings
+    )
     games = Games(replica)
-    host.keep_running(replica.writer.run)
-    host.keep_running(games.cancel_work_on_stop)
+    host.keep_running("write the log", replica.writer.run)
+    host.keep_running("own the games' work", games.cancel_work_on_stop)
     host.repeat("send heartbeats", games.send_heartbeats, HEARTBEAT_S)
     host.repeat("drop idle games", games.drop_idle_games, every_s=5)
 
-    schedule = Schedule(database)
-    keeper = timekeeper.Timekeeper(games, schedule, host.clock, host.settings.outage_after_ms)
+    keeper = timekeeper.Timekeeper(
+        games, Schedule(for_writing), host.clock, host.settings.outage_after_ms
+    )
     host.repeat("keep time", keeper.poll, timekeeper.POLL_EVERY_S)
 
     others = follower.Follower(games, log, await log.head())
@@ -56,7 +60,10 @@ async def build(host: Host) -> None:
     host.repeat("share presence", share_presence, presence.SHARE_EVERY_S)
     bus.listen(presence.TOPIC, lambda notice: games.check_presence(connected.hear(notice)))
 
-    host.expose(table_pb2.DESCRIPTOR.services_by_name["TableService"], TableApi(games, schedule))
+    host.expose(
+        table_pb2.DESCRIPTOR.services_by_name["TableService"],
+        TableApi(games, Schedule(for_reading)),
+    )
     host.expose(
         table_control_pb2.DESCRIPTOR.services_by_name["TableControlService"],
         ControlApi(replica),
