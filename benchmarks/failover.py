@@ -1,0 +1,43 @@
+"""How long after its deadline a turn is played, when its replica is killed and nobody is there."""
+
+import asyncio
+import time
+
+from harness import bench, free_address, start_game
+
+from whist.v1.events_pb2 import ACTOR_CLOCK, Event
+from whist_eventlog.reader import EventLog
+from whist_service.database import Database
+
+GAMES = 50
+TURN_S = 8
+
+
+async def main() -> None:
+    async with bench() as (stack, table):
+        await stack.serve("table", free_address())
+        players = [await stack.guest(), await stack.guest()]
+        first, second = [await stack.at_table(player) for player in players]
+        deadlines_s = {}
+        for _ in range(GAMES):
+            game_id = await start_game(players, TURN_S)
+            async with first.sit(game_id) as game, second.sit(game_id):
+                async for event in game.events():
+                    if event.HasField("turn_began"):
+                        deadlines_s[game_id] = event.turn_began.deadline.ToMilliseconds() / 1000
+                        break
+        table.kill()
+        assert time.time() < min(deadlines_s.values()), "a deadline passed before the kill"
+        await asyncio.sleep(TURN_S + 5)
+
+        database = await Database.connect(stack.servers.settings(), "table")
+        late_s = []
+        for game_id, deadline_s in deadlines_s.items():
+            events: list[Event] = [each.event for each in await EventLog(database).game(game_id)]
+            moved = next(event for event in events if event.actor == ACTOR_CLOCK)
+            late_s.append(moved.time.ToMilliseconds() / 1000 - deadline_s)
+        database.close()
+        print(f"{GAMES} games: moved {min(late_s):.2f} to {max(late_s):.2f} s after the deadline")
+
+
+asyncio.run(main())

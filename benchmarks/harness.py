@@ -1,0 +1,85 @@
+"""Real processes on a throwaway Postgres and NATS, for the benchmarks beside this file."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from asyncio.subprocess import PIPE
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from whist_client import Client
+from whist_stack.child import free_port
+from whist_stack.local import LocalServers, local_servers
+
+
+@dataclass
+class Bench:
+    servers: LocalServers
+    stack: AsyncExitStack
+    lobby: str
+    table: str
+
+    async def serve(self, service: str, address: str) -> psutil.Process:
+        settings = {
+            "WHIST_SECRETS_DIR": str(self.servers.secrets),
+            "WHIST_DATABASE_URL": self.servers.database_url,
+            "WHIST_NATS_URL": self.servers.nats_url,
+            "WHIST_LISTEN": address,
+            "WHIST_TABLE_ADDRESS": self.table,
+            "WHIST_LOG_LEVEL": "error",
+            "WHIST_MAX_STREAMS_PER_PLAYER": "1000",
+        }
+        process = await asyncio.create_subprocess_exec(
+            sys.executable,
+            "-m",
+            "whist_cli",
+            "serve",
+            service,
+            stdout=PIPE,
+            env=os.environ | settings,
+        )
+
+        async def stop() -> None:
+            if process.returncode is None:
+                process.terminate()
+            await process.wait()
+
+        self.stack.push_async_callback(stop)
+        if not (process.stdout and await process.stdout.readline()):
+            raise RuntimeError(f"the {service} did not start")
+        return psutil.Process(process.pid)
+
+    async def guest(self) -> Client:
+        client = await self.stack.enter_async_context(Client(self.lobby))
+        await client.sign_in_as_guest("Bench")
+        return client
+
+    async def at_table(self, client: Client) -> Client:
+        return await self.stack.enter_async_context(Client(self.table, session=client.session))
+
+
+@asynccontextmanager
+async def bench() -> AsyncIterator[tuple[Bench, psutil.Process]]:
+    """Starts a lobby and a table, and yields the table's process too."""
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="whist-bench-"))
+        servers = await stack.enter_async_context(local_servers(Path(folder)))
+        started = Bench(servers, stack, free_address(), free_address())
+        await started.serve("lobby", started.lobby)
+        yield started, await started.serve("table", started.table)
+
+
+def free_address() -> str:
+    return f"127.0.0.1:{free_port()}"
+
+
+async def start_game(players: list[Client], turn_timeout_s: int = 30) -> str:
+    room = await players[0].create_room(len(players), turn_timeout_s=turn_timeout_s)
+    for guest in players[1:]:
+        await guest.join_room(room.id)
+    return await players[0].start_game(room.id)
