@@ -26,7 +26,9 @@ if _version_not_supported:
 
 
 class AccountServiceStub:
-    """Says who players are. Served by the lobby.
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
     """
 
     def __init__(self, channel):
@@ -40,10 +42,60 @@ class AccountServiceStub:
                 request_serializer=whist_dot_v1_dot_accounts__pb2.SignInAsGuestRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_accounts__pb2.SignInAsGuestResponse.FromString,
                 _registered_method=True)
+        self.SignUp = channel.unary_unary(
+                '/whist.v1.AccountService/SignUp',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.SignUpRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.SignUpResponse.FromString,
+                _registered_method=True)
+        self.Register = channel.unary_unary(
+                '/whist.v1.AccountService/Register',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.RegisterRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.RegisterResponse.FromString,
+                _registered_method=True)
+        self.SignIn = channel.unary_unary(
+                '/whist.v1.AccountService/SignIn',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.SignInRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.SignInResponse.FromString,
+                _registered_method=True)
         self.RefreshSession = channel.unary_unary(
                 '/whist.v1.AccountService/RefreshSession',
                 request_serializer=whist_dot_v1_dot_accounts__pb2.RefreshSessionRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_accounts__pb2.RefreshSessionResponse.FromString,
+                _registered_method=True)
+        self.SignOut = channel.unary_unary(
+                '/whist.v1.AccountService/SignOut',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.SignOutRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.SignOutResponse.FromString,
+                _registered_method=True)
+        self.ChangePassword = channel.unary_unary(
+                '/whist.v1.AccountService/ChangePassword',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.ChangePasswordRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.ChangePasswordResponse.FromString,
+                _registered_method=True)
+        self.ResetPassword = channel.unary_unary(
+                '/whist.v1.AccountService/ResetPassword',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.ResetPasswordRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.ResetPasswordResponse.FromString,
+                _registered_method=True)
+        self.GetAccount = channel.unary_unary(
+                '/whist.v1.AccountService/GetAccount',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.GetAccountRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.GetAccountResponse.FromString,
+                _registered_method=True)
+        self.Rename = channel.unary_unary(
+                '/whist.v1.AccountService/Rename',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.RenameRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.RenameResponse.FromString,
+                _registered_method=True)
+        self.ExportAccount = channel.unary_unary(
+                '/whist.v1.AccountService/ExportAccount',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.ExportAccountRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.ExportAccountResponse.FromString,
+                _registered_method=True)
+        self.DeleteAccount = channel.unary_unary(
+                '/whist.v1.AccountService/DeleteAccount',
+                request_serializer=whist_dot_v1_dot_accounts__pb2.DeleteAccountRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_accounts__pb2.DeleteAccountResponse.FromString,
                 _registered_method=True)
         self.GetPlayers = channel.unary_unary(
                 '/whist.v1.AccountService/GetPlayers',
@@ -53,7 +105,9 @@ class AccountServiceStub:
 
 
 class AccountServiceServicer:
-    """Says who players are. Served by the lobby.
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
     """
 
     def SignInAsGuest(self, request, context):
@@ -63,15 +117,89 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SignUp(self, request, context):
+        """Makes a new player with a password. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Register(self, request, context):
+        """Gives the calling guest a password. They keep their id, session and games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignIn(self, request, context):
+        """Opens a session for a player with a password. Needs no token. A wrong name and a wrong
+        password get the same answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RefreshSession(self, request, context):
-        """Gets a new access token for the same player. Needs no access token.
+        """Swaps a refresh token for new tokens. Needs no access token. Until the new refresh token is
+        used, repeating the call gets that same one, so a lost reply costs nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignOut(self, request, context):
+        """Ends a session, with its tokens and streams. Needs no access token. A guest who signs out
+        cannot come back.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangePassword(self, request, context):
+        """Sets a new password, ends all the player's sessions and opens a new one. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResetPassword(self, request, context):
+        """Does the same with a one-time code from an operator, in place of the old password.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAccount(self, request, context):
+        """Gets the caller's account.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rename(self, request, context):
+        """Changes the caller's name, in old games too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportAccount(self, request, context):
+        """Gets what the lobby holds about the caller. LedgerService has their games and stats.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAccount(self, request, context):
+        """Erases the caller's name, password, sessions and chat for good. Their games stay whole, under
+        an id that no longer has a name. A repeat gets TOKEN_INVALID.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetPlayers(self, request, context):
-        """Looks up players' names.
+        """Looks up players by id or by name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,10 +213,60 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=whist_dot_v1_dot_accounts__pb2.SignInAsGuestRequest.FromString,
                     response_serializer=whist_dot_v1_dot_accounts__pb2.SignInAsGuestResponse.SerializeToString,
             ),
+            'SignUp': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignUp,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.SignUpRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.SignUpResponse.SerializeToString,
+            ),
+            'Register': grpc.unary_unary_rpc_method_handler(
+                    servicer.Register,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.RegisterRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.RegisterResponse.SerializeToString,
+            ),
+            'SignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignIn,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.SignInRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.SignInResponse.SerializeToString,
+            ),
             'RefreshSession': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshSession,
                     request_deserializer=whist_dot_v1_dot_accounts__pb2.RefreshSessionRequest.FromString,
                     response_serializer=whist_dot_v1_dot_accounts__pb2.RefreshSessionResponse.SerializeToString,
+            ),
+            'SignOut': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignOut,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.SignOutRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.SignOutResponse.SerializeToString,
+            ),
+            'ChangePassword': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangePassword,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.ChangePasswordRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.ChangePasswordResponse.SerializeToString,
+            ),
+            'ResetPassword': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResetPassword,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.ResetPasswordRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.ResetPasswordResponse.SerializeToString,
+            ),
+            'GetAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAccount,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.GetAccountRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.GetAccountResponse.SerializeToString,
+            ),
+            'Rename': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rename,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.RenameRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.RenameResponse.SerializeToString,
+            ),
+            'ExportAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportAccount,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.ExportAccountRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.ExportAccountResponse.SerializeToString,
+            ),
+            'DeleteAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAccount,
+                    request_deserializer=whist_dot_v1_dot_accounts__pb2.DeleteAccountRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_accounts__pb2.DeleteAccountResponse.SerializeToString,
             ),
             'GetPlayers': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPlayers,
@@ -104,7 +282,9 @@ def add_AccountServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccountService:
-    """Says who players are. Served by the lobby.
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
     """
 
     @staticmethod
@@ -135,6 +315,87 @@ class AccountService:
             _registered_method=True)
 
     @staticmethod
+    def SignUp(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/SignUp',
+            whist_dot_v1_dot_accounts__pb2.SignUpRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.SignUpResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Register(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/Register',
+            whist_dot_v1_dot_accounts__pb2.RegisterRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.RegisterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/SignIn',
+            whist_dot_v1_dot_accounts__pb2.SignInRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def RefreshSession(request,
             target,
             options=(),
@@ -151,6 +412,195 @@ class AccountService:
             '/whist.v1.AccountService/RefreshSession',
             whist_dot_v1_dot_accounts__pb2.RefreshSessionRequest.SerializeToString,
             whist_dot_v1_dot_accounts__pb2.RefreshSessionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignOut(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/SignOut',
+            whist_dot_v1_dot_accounts__pb2.SignOutRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.SignOutResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangePassword(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/ChangePassword',
+            whist_dot_v1_dot_accounts__pb2.ChangePasswordRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.ChangePasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResetPassword(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/ResetPassword',
+            whist_dot_v1_dot_accounts__pb2.ResetPasswordRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.ResetPasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/GetAccount',
+            whist_dot_v1_dot_accounts__pb2.GetAccountRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.GetAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rename(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/Rename',
+            whist_dot_v1_dot_accounts__pb2.RenameRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.RenameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/ExportAccount',
+            whist_dot_v1_dot_accounts__pb2.ExportAccountRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.ExportAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AccountService/DeleteAccount',
+            whist_dot_v1_dot_accounts__pb2.DeleteAccountRequest.SerializeToString,
+            whist_dot_v1_dot_accounts__pb2.DeleteAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,

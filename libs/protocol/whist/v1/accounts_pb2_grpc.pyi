@@ -27,7 +27,10 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccountServiceStub:
-    """Says who players are. Served by the lobby."""
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -35,25 +38,87 @@ class AccountServiceStub:
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
     SignInAsGuest: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignInAsGuestRequest, _accounts_pb2.SignInAsGuestResponse]
     """Makes a new guest player. Needs no token."""
+    SignUp: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignUpRequest, _accounts_pb2.SignUpResponse]
+    """Makes a new player with a password. Needs no token."""
+    Register: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RegisterRequest, _accounts_pb2.RegisterResponse]
+    """Gives the calling guest a password. They keep their id, session and games."""
+    SignIn: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignInRequest, _accounts_pb2.SignInResponse]
+    """Opens a session for a player with a password. Needs no token. A wrong name and a wrong
+    password get the same answer.
+    """
     RefreshSession: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RefreshSessionRequest, _accounts_pb2.RefreshSessionResponse]
-    """Gets a new access token for the same player. Needs no access token."""
+    """Swaps a refresh token for new tokens. Needs no access token. Until the new refresh token is
+    used, repeating the call gets that same one, so a lost reply costs nothing.
+    """
+    SignOut: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignOutRequest, _accounts_pb2.SignOutResponse]
+    """Ends a session, with its tokens and streams. Needs no access token. A guest who signs out
+    cannot come back.
+    """
+    ChangePassword: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.ChangePasswordRequest, _accounts_pb2.ChangePasswordResponse]
+    """Sets a new password, ends all the player's sessions and opens a new one. Needs no token."""
+    ResetPassword: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.ResetPasswordRequest, _accounts_pb2.ResetPasswordResponse]
+    """Does the same with a one-time code from an operator, in place of the old password."""
+    GetAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.GetAccountRequest, _accounts_pb2.GetAccountResponse]
+    """Gets the caller's account."""
+    Rename: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RenameRequest, _accounts_pb2.RenameResponse]
+    """Changes the caller's name, in old games too."""
+    ExportAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.ExportAccountRequest, _accounts_pb2.ExportAccountResponse]
+    """Gets what the lobby holds about the caller. LedgerService has their games and stats."""
+    DeleteAccount: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.DeleteAccountRequest, _accounts_pb2.DeleteAccountResponse]
+    """Erases the caller's name, password, sessions and chat for good. Their games stay whole, under
+    an id that no longer has a name. A repeat gets TOKEN_INVALID.
+    """
     GetPlayers: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.GetPlayersRequest, _accounts_pb2.GetPlayersResponse]
-    """Looks up players' names."""
+    """Looks up players by id or by name."""
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
-    """Says who players are. Served by the lobby."""
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignInAsGuest: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignInAsGuestRequest, _accounts_pb2.SignInAsGuestResponse]  # type: ignore[assignment]
     """Makes a new guest player. Needs no token."""
+    SignUp: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignUpRequest, _accounts_pb2.SignUpResponse]  # type: ignore[assignment]
+    """Makes a new player with a password. Needs no token."""
+    Register: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RegisterRequest, _accounts_pb2.RegisterResponse]  # type: ignore[assignment]
+    """Gives the calling guest a password. They keep their id, session and games."""
+    SignIn: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignInRequest, _accounts_pb2.SignInResponse]  # type: ignore[assignment]
+    """Opens a session for a player with a password. Needs no token. A wrong name and a wrong
+    password get the same answer.
+    """
     RefreshSession: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RefreshSessionRequest, _accounts_pb2.RefreshSessionResponse]  # type: ignore[assignment]
-    """Gets a new access token for the same player. Needs no access token."""
+    """Swaps a refresh token for new tokens. Needs no access token. Until the new refresh token is
+    used, repeating the call gets that same one, so a lost reply costs nothing.
+    """
+    SignOut: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignOutRequest, _accounts_pb2.SignOutResponse]  # type: ignore[assignment]
+    """Ends a session, with its tokens and streams. Needs no access token. A guest who signs out
+    cannot come back.
+    """
+    ChangePassword: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ChangePasswordRequest, _accounts_pb2.ChangePasswordResponse]  # type: ignore[assignment]
+    """Sets a new password, ends all the player's sessions and opens a new one. Needs no token."""
+    ResetPassword: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ResetPasswordRequest, _accounts_pb2.ResetPasswordResponse]  # type: ignore[assignment]
+    """Does the same with a one-time code from an operator, in place of the old password."""
+    GetAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.GetAccountRequest, _accounts_pb2.GetAccountResponse]  # type: ignore[assignment]
+    """Gets the caller's account."""
+    Rename: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RenameRequest, _accounts_pb2.RenameResponse]  # type: ignore[assignment]
+    """Changes the caller's name, in old games too."""
+    ExportAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.ExportAccountRequest, _accounts_pb2.ExportAccountResponse]  # type: ignore[assignment]
+    """Gets what the lobby holds about the caller. LedgerService has their games and stats."""
+    DeleteAccount: _aio.UnaryUnaryMultiCallable[_accounts_pb2.DeleteAccountRequest, _accounts_pb2.DeleteAccountResponse]  # type: ignore[assignment]
+    """Erases the caller's name, password, sessions and chat for good. Their games stay whole, under
+    an id that no longer has a name. A repeat gets TOKEN_INVALID.
+    """
     GetPlayers: _aio.UnaryUnaryMultiCallable[_accounts_pb2.GetPlayersRequest, _accounts_pb2.GetPlayersResponse]  # type: ignore[assignment]
-    """Looks up players' names."""
+    """Looks up players by id or by name."""
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Says who players are. Served by the lobby."""
+    """Says who players are. Served by the lobby. Every call is safe to repeat.
+
+    No two players' names are the same, or differ only in letter case or Unicode form.
+    """
 
     @_abc_1.abstractmethod
     def SignInAsGuest(
@@ -64,12 +129,100 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes a new guest player. Needs no token."""
 
     @_abc_1.abstractmethod
+    def SignUp(
+        self,
+        request: _accounts_pb2.SignUpRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.SignUpResponse, _abc.Awaitable[_accounts_pb2.SignUpResponse]]:
+        """Makes a new player with a password. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def Register(
+        self,
+        request: _accounts_pb2.RegisterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.RegisterResponse, _abc.Awaitable[_accounts_pb2.RegisterResponse]]:
+        """Gives the calling guest a password. They keep their id, session and games."""
+
+    @_abc_1.abstractmethod
+    def SignIn(
+        self,
+        request: _accounts_pb2.SignInRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.SignInResponse, _abc.Awaitable[_accounts_pb2.SignInResponse]]:
+        """Opens a session for a player with a password. Needs no token. A wrong name and a wrong
+        password get the same answer.
+        """
+
+    @_abc_1.abstractmethod
     def RefreshSession(
         self,
         request: _accounts_pb2.RefreshSessionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.RefreshSessionResponse, _abc.Awaitable[_accounts_pb2.RefreshSessionResponse]]:
-        """Gets a new access token for the same player. Needs no access token."""
+        """Swaps a refresh token for new tokens. Needs no access token. Until the new refresh token is
+        used, repeating the call gets that same one, so a lost reply costs nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def SignOut(
+        self,
+        request: _accounts_pb2.SignOutRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.SignOutResponse, _abc.Awaitable[_accounts_pb2.SignOutResponse]]:
+        """Ends a session, with its tokens and streams. Needs no access token. A guest who signs out
+        cannot come back.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangePassword(
+        self,
+        request: _accounts_pb2.ChangePasswordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.ChangePasswordResponse, _abc.Awaitable[_accounts_pb2.ChangePasswordResponse]]:
+        """Sets a new password, ends all the player's sessions and opens a new one. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def ResetPassword(
+        self,
+        request: _accounts_pb2.ResetPasswordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.ResetPasswordResponse, _abc.Awaitable[_accounts_pb2.ResetPasswordResponse]]:
+        """Does the same with a one-time code from an operator, in place of the old password."""
+
+    @_abc_1.abstractmethod
+    def GetAccount(
+        self,
+        request: _accounts_pb2.GetAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.GetAccountResponse, _abc.Awaitable[_accounts_pb2.GetAccountResponse]]:
+        """Gets the caller's account."""
+
+    @_abc_1.abstractmethod
+    def Rename(
+        self,
+        request: _accounts_pb2.RenameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.RenameResponse, _abc.Awaitable[_accounts_pb2.RenameResponse]]:
+        """Changes the caller's name, in old games too."""
+
+    @_abc_1.abstractmethod
+    def ExportAccount(
+        self,
+        request: _accounts_pb2.ExportAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.ExportAccountResponse, _abc.Awaitable[_accounts_pb2.ExportAccountResponse]]:
+        """Gets what the lobby holds about the caller. LedgerService has their games and stats."""
+
+    @_abc_1.abstractmethod
+    def DeleteAccount(
+        self,
+        request: _accounts_pb2.DeleteAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_accounts_pb2.DeleteAccountResponse, _abc.Awaitable[_accounts_pb2.DeleteAccountResponse]]:
+        """Erases the caller's name, password, sessions and chat for good. Their games stay whole, under
+        an id that no longer has a name. A repeat gets TOKEN_INVALID.
+        """
 
     @_abc_1.abstractmethod
     def GetPlayers(
@@ -77,6 +230,6 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.GetPlayersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.GetPlayersResponse, _abc.Awaitable[_accounts_pb2.GetPlayersResponse]]:
-        """Looks up players' names."""
+        """Looks up players by id or by name."""
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

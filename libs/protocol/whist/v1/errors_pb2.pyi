@@ -48,18 +48,40 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """No bot has that name."""
     INVALID_TURN_TIMEOUT: _ErrorReason.ValueType  # 11
     """The time for a turn is outside its range."""
+    INVALID_PASSWORD: _ErrorReason.ValueType  # 12
+    """A new password is too short or too long."""
+    INVALID_TEXT: _ErrorReason.ValueType  # 13
+    """A chat message or a reason is empty, too long, or has a control character."""
+    INVALID_CODE: _ErrorReason.ValueType  # 14
+    """A room's code is not six letters and digits."""
     TOKEN_MISSING: _ErrorReason.ValueType  # 20
     """There is no `authorization: Bearer ...` header."""
     TOKEN_INVALID: _ErrorReason.ValueType  # 21
-    """The token is not one that this server issued."""
+    """The token is not one that this server issued, or its session has ended."""
     TOKEN_EXPIRED: _ErrorReason.ValueType  # 22
     """The token has expired."""
     SERVICES_ONLY: _ErrorReason.ValueType  # 23
     """Only the server's own services may make this call."""
     PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 24
-    """No player has that id."""
+    """There is no such player."""
+    WRONG_CREDENTIALS: _ErrorReason.ValueType  # 25
+    """The name or the password is wrong, or the reset code is wrong, used or too old."""
+    NAME_TAKEN: _ErrorReason.ValueType  # 26
+    """Another player has that name."""
+    ALREADY_REGISTERED: _ErrorReason.ValueType  # 27
+    """The caller already has a password."""
+    GUESTS_DISABLED: _ErrorReason.ValueType  # 28
+    """This server lets only players with a password play."""
+    PLAYER_BANNED: _ErrorReason.ValueType  # 29
+    """An operator has banned the caller."""
+    PLAYER_MUTED: _ErrorReason.ValueType  # 30
+    """An operator has muted the caller."""
+    ROLE_REQUIRED: _ErrorReason.ValueType  # 31
+    """The call is for auditors or operators."""
+    NOT_ON_YOURSELF: _ErrorReason.ValueType  # 32
+    """A host cannot kick themselves, nor an operator ban themselves or change their own role."""
     ROOM_NOT_FOUND: _ErrorReason.ValueType  # 40
-    """No room has that id."""
+    """No room that the caller may see has that id or code."""
     ROOM_FULL: _ErrorReason.ValueType  # 41
     """Every seat in the room is taken."""
     ROOM_NOT_OPEN: _ErrorReason.ValueType  # 42
@@ -69,13 +91,25 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     TOO_FEW_PLAYERS: _ErrorReason.ValueType  # 44
     """A game needs at least two seats filled."""
     TOO_MANY_ROOMS: _ErrorReason.ValueType  # 45
-    """The caller already hosts as many open rooms as one player may."""
+    """The caller already has a seat in as many open rooms as one player may."""
+    TOO_MANY_GAMES: _ErrorReason.ValueType  # 46
+    """The caller already has as many games, live or promised, as one player may."""
+    NOT_A_MEMBER: _ErrorReason.ValueType  # 47
+    """The caller has no seat in this room."""
+    KICKED: _ErrorReason.ValueType  # 48
+    """The host has removed the caller from this room."""
+    PLAYERS_NOT_READY: _ErrorReason.ValueType  # 49
+    """Someone in the room has not said that they are ready."""
+    CHAT_DISABLED: _ErrorReason.ValueType  # 50
+    """The host has turned chat off."""
+    TICKET_NOT_FOUND: _ErrorReason.ValueType  # 51
+    """The caller has not queued lately."""
     GAME_NOT_FOUND: _ErrorReason.ValueType  # 60
     """No game has that id."""
     GAME_EXISTS: _ErrorReason.ValueType  # 61
     """A game with that id was opened with another setup."""
     GAME_PRIVATE: _ErrorReason.ValueType  # 62
-    """Only its players may see this game."""
+    """Only its players and auditors may see this game."""
     NOT_SEATED: _ErrorReason.ValueType  # 63
     """The caller has no seat in this game."""
     JOIN_FIRST: _ErrorReason.ValueType  # 64
@@ -89,7 +123,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     RANDOMNESS_ALREADY_ADDED: _ErrorReason.ValueType  # 68
     """This seat has already added randomness, or declined."""
     GAME_NOT_FINISHED: _ErrorReason.ValueType  # 69
-    """There is no replay until the game is over."""
+    """That must wait until the game is over."""
     SEAT_TAKEN_OVER: _ErrorReason.ValueType  # 70
     """A bot has taken the caller's seat; reclaim it before moving."""
     SEAT_NOT_TAKEN_OVER: _ErrorReason.ValueType  # 71
@@ -98,6 +132,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The caller has resigned, which is for good."""
     ALREADY_KNOCKED_OUT: _ErrorReason.ValueType  # 73
     """The caller is out of the game, so has nothing to resign."""
+    GAME_VOIDED: _ErrorReason.ValueType  # 74
+    """The game has no result, because an operator stopped it."""
     GAME_NOT_STARTED: _ErrorReason.ValueType  # 80
     """The first hand has not been dealt yet."""
     GAME_OVER: _ErrorReason.ValueType  # 81
@@ -165,18 +201,40 @@ UNKNOWN_BOT: ErrorReason.ValueType  # 10
 """No bot has that name."""
 INVALID_TURN_TIMEOUT: ErrorReason.ValueType  # 11
 """The time for a turn is outside its range."""
+INVALID_PASSWORD: ErrorReason.ValueType  # 12
+"""A new password is too short or too long."""
+INVALID_TEXT: ErrorReason.ValueType  # 13
+"""A chat message or a reason is empty, too long, or has a control character."""
+INVALID_CODE: ErrorReason.ValueType  # 14
+"""A room's code is not six letters and digits."""
 TOKEN_MISSING: ErrorReason.ValueType  # 20
 """There is no `authorization: Bearer ...` header."""
 TOKEN_INVALID: ErrorReason.ValueType  # 21
-"""The token is not one that this server issued."""
+"""The token is not one that this server issued, or its session has ended."""
 TOKEN_EXPIRED: ErrorReason.ValueType  # 22
 """The token has expired."""
 SERVICES_ONLY: ErrorReason.ValueType  # 23
 """Only the server's own services may make this call."""
 PLAYER_NOT_FOUND: ErrorReason.ValueType  # 24
-"""No player has that id."""
+"""There is no such player."""
+WRONG_CREDENTIALS: ErrorReason.ValueType  # 25
+"""The name or the password is wrong, or the reset code is wrong, used or too old."""
+NAME_TAKEN: ErrorReason.ValueType  # 26
+"""Another player has that name."""
+ALREADY_REGISTERED: ErrorReason.ValueType  # 27
+"""The caller already has a password."""
+GUESTS_DISABLED: ErrorReason.ValueType  # 28
+"""This server lets only players with a password play."""
+PLAYER_BANNED: ErrorReason.ValueType  # 29
+"""An operator has banned the caller."""
+PLAYER_MUTED: ErrorReason.ValueType  # 30
+"""An operator has muted the caller."""
+ROLE_REQUIRED: ErrorReason.ValueType  # 31
+"""The call is for auditors or operators."""
+NOT_ON_YOURSELF: ErrorReason.ValueType  # 32
+"""A host cannot kick themselves, nor an operator ban themselves or change their own role."""
 ROOM_NOT_FOUND: ErrorReason.ValueType  # 40
-"""No room has that id."""
+"""No room that the caller may see has that id or code."""
 ROOM_FULL: ErrorReason.ValueType  # 41
 """Every seat in the room is taken."""
 ROOM_NOT_OPEN: ErrorReason.ValueType  # 42
@@ -186,13 +244,25 @@ NOT_HOST: ErrorReason.ValueType  # 43
 TOO_FEW_PLAYERS: ErrorReason.ValueType  # 44
 """A game needs at least two seats filled."""
 TOO_MANY_ROOMS: ErrorReason.ValueType  # 45
-"""The caller already hosts as many open rooms as one player may."""
+"""The caller already has a seat in as many open rooms as one player may."""
+TOO_MANY_GAMES: ErrorReason.ValueType  # 46
+"""The caller already has as many games, live or promised, as one player may."""
+NOT_A_MEMBER: ErrorReason.ValueType  # 47
+"""The caller has no seat in this room."""
+KICKED: ErrorReason.ValueType  # 48
+"""The host has removed the caller from this room."""
+PLAYERS_NOT_READY: ErrorReason.ValueType  # 49
+"""Someone in the room has not said that they are ready."""
+CHAT_DISABLED: ErrorReason.ValueType  # 50
+"""The host has turned chat off."""
+TICKET_NOT_FOUND: ErrorReason.ValueType  # 51
+"""The caller has not queued lately."""
 GAME_NOT_FOUND: ErrorReason.ValueType  # 60
 """No game has that id."""
 GAME_EXISTS: ErrorReason.ValueType  # 61
 """A game with that id was opened with another setup."""
 GAME_PRIVATE: ErrorReason.ValueType  # 62
-"""Only its players may see this game."""
+"""Only its players and auditors may see this game."""
 NOT_SEATED: ErrorReason.ValueType  # 63
 """The caller has no seat in this game."""
 JOIN_FIRST: ErrorReason.ValueType  # 64
@@ -206,7 +276,7 @@ RANDOMNESS_CLOSED: ErrorReason.ValueType  # 67
 RANDOMNESS_ALREADY_ADDED: ErrorReason.ValueType  # 68
 """This seat has already added randomness, or declined."""
 GAME_NOT_FINISHED: ErrorReason.ValueType  # 69
-"""There is no replay until the game is over."""
+"""That must wait until the game is over."""
 SEAT_TAKEN_OVER: ErrorReason.ValueType  # 70
 """A bot has taken the caller's seat; reclaim it before moving."""
 SEAT_NOT_TAKEN_OVER: ErrorReason.ValueType  # 71
@@ -215,6 +285,8 @@ ALREADY_RESIGNED: ErrorReason.ValueType  # 72
 """The caller has resigned, which is for good."""
 ALREADY_KNOCKED_OUT: ErrorReason.ValueType  # 73
 """The caller is out of the game, so has nothing to resign."""
+GAME_VOIDED: ErrorReason.ValueType  # 74
+"""The game has no result, because an operator stopped it."""
 GAME_NOT_STARTED: ErrorReason.ValueType  # 80
 """The first hand has not been dealt yet."""
 GAME_OVER: ErrorReason.ValueType  # 81

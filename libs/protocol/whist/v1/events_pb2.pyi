@@ -40,6 +40,8 @@ class _ActorEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Actor.ValueType
     """The server, because a deadline passed."""
     ACTOR_BOT: _Actor.ValueType  # 4
     """The bot that has the event's seat."""
+    ACTOR_OPERATOR: _Actor.ValueType  # 5
+    """An operator."""
 
 class Actor(_Actor, metaclass=_ActorEnumTypeWrapper):
     """Who made an event happen."""
@@ -54,6 +56,8 @@ ACTOR_CLOCK: Actor.ValueType  # 3
 """The server, because a deadline passed."""
 ACTOR_BOT: Actor.ValueType  # 4
 """The bot that has the event's seat."""
+ACTOR_OPERATOR: Actor.ValueType  # 5
+"""An operator."""
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
 
 class _Visibility:
@@ -67,7 +71,7 @@ class _VisibilityEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Visibility
     VISIBILITY_PUBLIC: _Visibility.ValueType  # 1
     """Anyone who is signed in."""
     VISIBILITY_PRIVATE: _Visibility.ValueType  # 2
-    """Its players."""
+    """Its players, and auditors."""
 
 class Visibility(_Visibility, metaclass=_VisibilityEnumTypeWrapper):
     """Who may watch and replay a game."""
@@ -77,7 +81,7 @@ VISIBILITY_UNSPECIFIED: Visibility.ValueType  # 0
 VISIBILITY_PUBLIC: Visibility.ValueType  # 1
 """Anyone who is signed in."""
 VISIBILITY_PRIVATE: Visibility.ValueType  # 2
-"""Its players."""
+"""Its players, and auditors."""
 Global___Visibility: _TypeAlias = Visibility  # noqa: Y015
 
 class _TurnKind:
@@ -888,6 +892,34 @@ class Result(_message.Message):
 Global___Result: _TypeAlias = Result  # noqa: Y015
 
 @_typing.final
+class Ruling(_message.Message):
+    """An operator's decision about a game. Their reason may name people, so it is not in the log:
+    AdminService.ListActs has it.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACT_ID_FIELD_NUMBER: _builtins.int
+    OPERATOR_ID_FIELD_NUMBER: _builtins.int
+    act_id: _builtins.str
+    """The id of the act."""
+    operator_id: _builtins.str
+    """Who decided. All zeros stands for someone with the server's own key."""
+    def __init__(
+        self,
+        *,
+        act_id: _builtins.str = ...,
+        operator_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act_id", b"act_id", "operator_id", b"operator_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
 class GameEnded(_message.Message):
     """The game is over."""
 
@@ -895,21 +927,27 @@ class GameEnded(_message.Message):
 
     RESULT_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     secret: _builtins.bytes
     """The server's 32 bytes, whose hash is in the commitment."""
     @_builtins.property
     def result(self) -> Global___Result:
-        """How it came out."""
+        """How it came out. Unset if it was voided."""
+
+    @_builtins.property
+    def voided(self) -> Global___Ruling:
+        """Set if an operator stopped the game. It then counts for nobody."""
 
     def __init__(
         self,
         *,
         result: Global___Result | None = ...,
         secret: _builtins.bytes = ...,
+        voided: Global___Ruling | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "voided", b"voided"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "secret", b"secret"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "secret", b"secret", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,12 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
-from whist.v1 import accounts_pb2 as whist_dot_v1_dot_accounts__pb2
 from whist.v1 import events_pb2 as whist_dot_v1_dot_events__pb2
+from whist.v1 import players_pb2 as whist_dot_v1_dot_players__pb2
 from whist.v1 import proofs_pb2 as whist_dot_v1_dot_proofs__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/ledger.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17whist/v1/accounts.proto\x1a\x15whist/v1/events.proto\x1a\x15whist/v1/proofs.proto\"\xc1\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.whist.v1.Result\x12-\n\topen_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Y\n\x0bPlayerStats\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x0e\n\x06places\x18\x03 \x03(\x05\x12\r\n\x05hands\x18\x04 \x01(\x05\x12\x0e\n\x06tricks\x18\x05 \x01(\x05\"#\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x9a\x01\n\x11GetReplayResponse\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.whist.v1.GameSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.whist.v1.Event\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.whist.v1.Seal\x12!\n\x07players\x18\x04 \x03(\x0b\x32\x10.whist.v1.Player\"L\n\x10ListGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"u\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.whist.v1.GameSummary\x12!\n\x07players\x18\x02 \x03(\x0b\x32\x10.whist.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"`\n\x16GetPlayerStatsResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12$\n\x05stats\x18\x02 \x01(\x0b\x32\x15.whist.v1.PlayerStats2\xf0\x01\n\rLedgerService\x12\x44\n\tGetReplay\x12\x1a.whist.v1.GetReplayRequest\x1a\x1b.whist.v1.GetReplayResponse\x12\x44\n\tListGames\x12\x1a.whist.v1.ListGamesRequest\x1a\x1b.whist.v1.ListGamesResponse\x12S\n\x0eGetPlayerStats\x12\x1f.whist.v1.GetPlayerStatsRequest\x1a .whist.v1.GetPlayerStatsResponseBT\n\x14\x63om.knockoutwhist.v1B\x0bLedgerProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/ledger.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\x1a\x16whist/v1/players.proto\x1a\x15whist/v1/proofs.proto\"\xc1\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.whist.v1.Result\x12-\n\topen_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Y\n\x0bPlayerStats\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x0e\n\x06places\x18\x03 \x03(\x05\x12\r\n\x05hands\x18\x04 \x01(\x05\x12\x0e\n\x06tricks\x18\x05 \x01(\x05\"#\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x9a\x01\n\x11GetReplayResponse\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.whist.v1.GameSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.whist.v1.Event\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.whist.v1.Seal\x12!\n\x07players\x18\x04 \x03(\x0b\x32\x10.whist.v1.Player\"L\n\x10ListGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"u\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.whist.v1.GameSummary\x12!\n\x07players\x18\x02 \x03(\x0b\x32\x10.whist.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"`\n\x16GetPlayerStatsResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12$\n\x05stats\x18\x02 \x01(\x0b\x32\x15.whist.v1.PlayerStats2\xf0\x01\n\rLedgerService\x12\x44\n\tGetReplay\x12\x1a.whist.v1.GetReplayRequest\x1a\x1b.whist.v1.GetReplayResponse\x12\x44\n\tListGames\x12\x1a.whist.v1.ListGamesRequest\x1a\x1b.whist.v1.ListGamesResponse\x12S\n\x0eGetPlayerStats\x12\x1f.whist.v1.GetPlayerStatsRequest\x1a .whist.v1.GetPlayerStatsResponseBT\n\x14\x63om.knockoutwhist.v1B\x0bLedgerProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,22 +36,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whist.v1.ledger_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024com.knockoutwhist.v1B\013LedgerProtoP\001Z\"knockoutwhist/gen/whist/v1;whistv1\252\002\010Whist.V1'
-  _globals['_GAMESUMMARY']._serialized_start=140
-  _globals['_GAMESUMMARY']._serialized_end=333
-  _globals['_PLAYERSTATS']._serialized_start=335
-  _globals['_PLAYERSTATS']._serialized_end=424
-  _globals['_GETREPLAYREQUEST']._serialized_start=426
-  _globals['_GETREPLAYREQUEST']._serialized_end=461
-  _globals['_GETREPLAYRESPONSE']._serialized_start=464
-  _globals['_GETREPLAYRESPONSE']._serialized_end=618
-  _globals['_LISTGAMESREQUEST']._serialized_start=620
-  _globals['_LISTGAMESREQUEST']._serialized_end=696
-  _globals['_LISTGAMESRESPONSE']._serialized_start=698
-  _globals['_LISTGAMESRESPONSE']._serialized_end=815
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=817
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=859
-  _globals['_GETPLAYERSTATSRESPONSE']._serialized_start=861
-  _globals['_GETPLAYERSTATSRESPONSE']._serialized_end=957
-  _globals['_LEDGERSERVICE']._serialized_start=960
-  _globals['_LEDGERSERVICE']._serialized_end=1200
+  _globals['_GAMESUMMARY']._serialized_start=139
+  _globals['_GAMESUMMARY']._serialized_end=332
+  _globals['_PLAYERSTATS']._serialized_start=334
+  _globals['_PLAYERSTATS']._serialized_end=423
+  _globals['_GETREPLAYREQUEST']._serialized_start=425
+  _globals['_GETREPLAYREQUEST']._serialized_end=460
+  _globals['_GETREPLAYRESPONSE']._serialized_start=463
+  _globals['_GETREPLAYRESPONSE']._serialized_end=617
+  _globals['_LISTGAMESREQUEST']._serialized_start=619
+  _globals['_LISTGAMESREQUEST']._serialized_end=695
+  _globals['_LISTGAMESRESPONSE']._serialized_start=697
+  _globals['_LISTGAMESRESPONSE']._serialized_end=814
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=816
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=858
+  _globals['_GETPLAYERSTATSRESPONSE']._serialized_start=860
+  _globals['_GETPLAYERSTATSRESPONSE']._serialized_end=956
+  _globals['_LEDGERSERVICE']._serialized_start=959
+  _globals['_LEDGERSERVICE']._serialized_end=1199
 # @@protoc_insertion_point(module_scope)

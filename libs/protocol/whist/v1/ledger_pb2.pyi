@@ -8,8 +8,8 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
-from whist.v1 import accounts_pb2 as _accounts_pb2
 from whist.v1 import events_pb2 as _events_pb2
+from whist.v1 import players_pb2 as _players_pb2
 from whist.v1 import proofs_pb2 as _proofs_pb2
 import builtins as _builtins
 import sys
@@ -41,7 +41,7 @@ class GameSummary(_message.Message):
 
     @_builtins.property
     def result(self) -> _events_pb2.Result:
-        """How it came out."""
+        """How it came out. Unset if it was voided."""
 
     @_builtins.property
     def open_time(self) -> _timestamp_pb2.Timestamp:
@@ -153,7 +153,7 @@ class GetReplayResponse(_message.Message):
         """The server's signature on them."""
 
     @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_accounts_pb2.Player]:
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_players_pb2.Player]:
         """The players' names as they are now. Empty while the lobby is down."""
 
     def __init__(
@@ -162,7 +162,7 @@ class GetReplayResponse(_message.Message):
         game: Global___GameSummary | None = ...,
         events: _abc.Iterable[_events_pb2.Event] | None = ...,
         seal: _proofs_pb2.Seal | None = ...,
-        players: _abc.Iterable[_accounts_pb2.Player] | None = ...,
+        players: _abc.Iterable[_players_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seal", b"seal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -218,14 +218,14 @@ class ListGamesResponse(_message.Message):
         """Latest first."""
 
     @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_accounts_pb2.Player]:
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_players_pb2.Player]:
         """The names of everyone in these games. Empty while the lobby is down."""
 
     def __init__(
         self,
         *,
         games: _abc.Iterable[Global___GameSummary] | None = ...,
-        players: _abc.Iterable[_accounts_pb2.Player] | None = ...,
+        players: _abc.Iterable[_players_pb2.Player] | None = ...,
         next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
@@ -267,7 +267,7 @@ class GetPlayerStatsResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def player(self) -> _accounts_pb2.Player:
+    def player(self) -> _players_pb2.Player:
         """Whose they are. The name is empty while the lobby is down."""
 
     @_builtins.property
@@ -277,7 +277,7 @@ class GetPlayerStatsResponse(_message.Message):
     def __init__(
         self,
         *,
-        player: _accounts_pb2.Player | None = ...,
+        player: _players_pb2.Player | None = ...,
         stats: Global___PlayerStats | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "stats", b"stats"]  # noqa: Y015

@@ -24,11 +24,12 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
-from whist.v1 import accounts_pb2 as whist_dot_v1_dot_accounts__pb2
+from whist.v1 import events_pb2 as whist_dot_v1_dot_events__pb2
 from whist.v1 import house_rules_pb2 as whist_dot_v1_dot_house__rules__pb2
+from whist.v1 import players_pb2 as whist_dot_v1_dot_players__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14whist/v1/lobby.proto\x12\x08whist.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17whist/v1/accounts.proto\x1a\x1awhist/v1/house_rules.proto\"G\n\x06Member\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.PlayerH\x00\x12\r\n\x03\x62ot\x18\x02 \x01(\tH\x00\x42\n\n\x08occupant\"\xb0\x02\n\x04Room\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x05state\x18\x03 \x01(\x0e\x32\x13.whist.v1.RoomState\x12\x0f\n\x07host_id\x18\x04 \x01(\t\x12\r\n\x05seats\x18\x05 \x01(\x05\x12!\n\x07members\x18\x06 \x03(\x0b\x32\x10.whist.v1.Member\x12#\n\x05rules\x18\x07 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12\x0f\n\x07game_id\x18\x08 \x01(\t\x12/\n\x0b\x63reate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07version\x18\n \x01(\x05\x12/\n\x0cturn_timeout\x18\x0b \x01(\x0b\x32\x19.google.protobuf.Duration\"\x9a\x01\n\x11\x43reateRoomRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05seats\x18\x03 \x01(\x05\x12#\n\x05rules\x18\x04 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12/\n\x0cturn_timeout\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\"2\n\x12\x43reateRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"]\n\x10ListRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\"\n\x05state\x18\x03 \x01(\x0e\x32\x13.whist.v1.RoomState\"K\n\x11ListRoomsResponse\x12\x1d\n\x05rooms\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0eGetRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"/\n\x0fGetRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"#\n\x10WatchRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"1\n\x11WatchRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"\"\n\x0fJoinRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"0\n\x10JoinRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"#\n\x10LeaveRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"1\n\x11LeaveRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"1\n\x10StartGameRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\"1\n\x11StartGameResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room*\x9d\x01\n\tRoomState\x12\x1a\n\x16ROOM_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROOM_STATE_OPEN\x10\x01\x12\x17\n\x13ROOM_STATE_STARTING\x10\x02\x12\x16\n\x12ROOM_STATE_PLAYING\x10\x03\x12\x17\n\x13ROOM_STATE_FINISHED\x10\x04\x12\x15\n\x11ROOM_STATE_CLOSED\x10\x05\x32\xf4\x03\n\x0cLobbyService\x12G\n\nCreateRoom\x12\x1b.whist.v1.CreateRoomRequest\x1a\x1c.whist.v1.CreateRoomResponse\x12\x44\n\tListRooms\x12\x1a.whist.v1.ListRoomsRequest\x1a\x1b.whist.v1.ListRoomsResponse\x12>\n\x07GetRoom\x12\x18.whist.v1.GetRoomRequest\x1a\x19.whist.v1.GetRoomResponse\x12\x46\n\tWatchRoom\x12\x1a.whist.v1.WatchRoomRequest\x1a\x1b.whist.v1.WatchRoomResponse0\x01\x12\x41\n\x08JoinRoom\x12\x19.whist.v1.JoinRoomRequest\x1a\x1a.whist.v1.JoinRoomResponse\x12\x44\n\tLeaveRoom\x12\x1a.whist.v1.LeaveRoomRequest\x1a\x1b.whist.v1.LeaveRoomResponse\x12\x44\n\tStartGame\x12\x1a.whist.v1.StartGameRequest\x1a\x1b.whist.v1.StartGameResponseBS\n\x14\x63om.knockoutwhist.v1B\nLobbyProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14whist/v1/lobby.proto\x12\x08whist.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\x1a\x1awhist/v1/house_rules.proto\x1a\x16whist/v1/players.proto\"b\n\x06Member\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.PlayerH\x00\x12\r\n\x03\x62ot\x18\x02 \x01(\tH\x00\x12\n\n\x02id\x18\x03 \x01(\t\x12\r\n\x05ready\x18\x04 \x01(\x08\x42\n\n\x08occupant\"\x98\x03\n\x04Room\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x05state\x18\x03 \x01(\x0e\x32\x13.whist.v1.RoomState\x12\x0f\n\x07host_id\x18\x04 \x01(\t\x12\r\n\x05seats\x18\x05 \x01(\x05\x12!\n\x07members\x18\x06 \x03(\x0b\x32\x10.whist.v1.Member\x12#\n\x05rules\x18\x07 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12\x0f\n\x07game_id\x18\x08 \x01(\t\x12/\n\x0b\x63reate_time\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07version\x18\n \x01(\x05\x12/\n\x0cturn_timeout\x18\x0b \x01(\x0b\x32\x19.google.protobuf.Duration\x12(\n\nvisibility\x18\x0c \x01(\x0e\x32\x14.whist.v1.Visibility\x12\x0c\n\x04\x63ode\x18\r \x01(\t\x12\x15\n\rchat_disabled\x18\x0e \x01(\x08\x12\x17\n\x0frematch_room_id\x18\x0f \x01(\t\"\xdb\x01\n\x11\x43reateRoomRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05seats\x18\x03 \x01(\x05\x12#\n\x05rules\x18\x04 \x01(\x0b\x32\x14.whist.v1.HouseRules\x12/\n\x0cturn_timeout\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12(\n\nvisibility\x18\x06 \x01(\x0e\x32\x14.whist.v1.Visibility\x12\x15\n\rchat_disabled\x18\x07 \x01(\x08\"2\n\x12\x43reateRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"]\n\x10ListRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\"\n\x05state\x18\x03 \x01(\x0e\x32\x13.whist.v1.RoomState\"K\n\x11ListRoomsResponse\x12\x1d\n\x05rooms\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"^\n\x11WatchRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\"\n\x05state\x18\x03 \x01(\x0e\x32\x13.whist.v1.RoomState\"L\n\x12WatchRoomsResponse\x12\x1d\n\x05rooms\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x12ListMyRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"M\n\x13ListMyRoomsResponse\x12\x1d\n\x05rooms\x18\x01 \x03(\x0b\x32\x0e.whist.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0eGetRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"/\n\x0fGetRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"#\n\x10WatchRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"1\n\x11WatchRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"K\n\x0fJoinRoomRequest\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x63ode\x18\x02 \x01(\tH\x00\x12\r\n\x05ready\x18\x03 \x01(\x08\x42\x06\n\x04room\"0\n\x10JoinRoomResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"#\n\x10LeaveRoomRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"\x13\n\x11LeaveRoomResponse\"1\n\x0fSetReadyRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\r\n\x05ready\x18\x02 \x01(\x08\"0\n\x10SetReadyResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"7\n\x11KickPlayerRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"2\n\x12KickPlayerResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"A\n\rAddBotRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\t\".\n\x0e\x41\x64\x64\x42otResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"6\n\x10RemoveBotRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x11\n\tmember_id\x18\x02 \x01(\t\"1\n\x11RemoveBotResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"1\n\x10StartGameRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\"1\n\x11StartGameResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room\"!\n\x0eRematchRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\"/\n\x0fRematchResponse\x12\x1c\n\x04room\x18\x01 \x01(\x0b\x32\x0e.whist.v1.Room*\x9d\x01\n\tRoomState\x12\x1a\n\x16ROOM_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROOM_STATE_OPEN\x10\x01\x12\x17\n\x13ROOM_STATE_STARTING\x10\x02\x12\x16\n\x12ROOM_STATE_PLAYING\x10\x03\x12\x17\n\x13ROOM_STATE_FINISHED\x10\x04\x12\x15\n\x11ROOM_STATE_CLOSED\x10\x05\x32\xda\x07\n\x0cLobbyService\x12G\n\nCreateRoom\x12\x1b.whist.v1.CreateRoomRequest\x1a\x1c.whist.v1.CreateRoomResponse\x12\x44\n\tListRooms\x12\x1a.whist.v1.ListRoomsRequest\x1a\x1b.whist.v1.ListRoomsResponse\x12I\n\nWatchRooms\x12\x1b.whist.v1.WatchRoomsRequest\x1a\x1c.whist.v1.WatchRoomsResponse0\x01\x12J\n\x0bListMyRooms\x12\x1c.whist.v1.ListMyRoomsRequest\x1a\x1d.whist.v1.ListMyRoomsResponse\x12>\n\x07GetRoom\x12\x18.whist.v1.GetRoomRequest\x1a\x19.whist.v1.GetRoomResponse\x12\x46\n\tWatchRoom\x12\x1a.whist.v1.WatchRoomRequest\x1a\x1b.whist.v1.WatchRoomResponse0\x01\x12\x41\n\x08JoinRoom\x12\x19.whist.v1.JoinRoomRequest\x1a\x1a.whist.v1.JoinRoomResponse\x12\x44\n\tLeaveRoom\x12\x1a.whist.v1.LeaveRoomRequest\x1a\x1b.whist.v1.LeaveRoomResponse\x12\x41\n\x08SetReady\x12\x19.whist.v1.SetReadyRequest\x1a\x1a.whist.v1.SetReadyResponse\x12G\n\nKickPlayer\x12\x1b.whist.v1.KickPlayerRequest\x1a\x1c.whist.v1.KickPlayerResponse\x12;\n\x06\x41\x64\x64\x42ot\x12\x17.whist.v1.AddBotRequest\x1a\x18.whist.v1.AddBotResponse\x12\x44\n\tRemoveBot\x12\x1a.whist.v1.RemoveBotRequest\x1a\x1b.whist.v1.RemoveBotResponse\x12\x44\n\tStartGame\x12\x1a.whist.v1.StartGameRequest\x1a\x1b.whist.v1.StartGameResponse\x12>\n\x07Rematch\x12\x18.whist.v1.RematchRequest\x1a\x19.whist.v1.RematchResponseBS\n\x14\x63om.knockoutwhist.v1B\nLobbyProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,40 +37,68 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whist.v1.lobby_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024com.knockoutwhist.v1B\nLobbyProtoP\001Z\"knockoutwhist/gen/whist/v1;whistv1\252\002\010Whist.V1'
-  _globals['_ROOMSTATE']._serialized_start=1362
-  _globals['_ROOMSTATE']._serialized_end=1519
-  _globals['_MEMBER']._serialized_start=152
-  _globals['_MEMBER']._serialized_end=223
-  _globals['_ROOM']._serialized_start=226
-  _globals['_ROOM']._serialized_end=530
-  _globals['_CREATEROOMREQUEST']._serialized_start=533
-  _globals['_CREATEROOMREQUEST']._serialized_end=687
-  _globals['_CREATEROOMRESPONSE']._serialized_start=689
-  _globals['_CREATEROOMRESPONSE']._serialized_end=739
-  _globals['_LISTROOMSREQUEST']._serialized_start=741
-  _globals['_LISTROOMSREQUEST']._serialized_end=834
-  _globals['_LISTROOMSRESPONSE']._serialized_start=836
-  _globals['_LISTROOMSRESPONSE']._serialized_end=911
-  _globals['_GETROOMREQUEST']._serialized_start=913
-  _globals['_GETROOMREQUEST']._serialized_end=946
-  _globals['_GETROOMRESPONSE']._serialized_start=948
-  _globals['_GETROOMRESPONSE']._serialized_end=995
-  _globals['_WATCHROOMREQUEST']._serialized_start=997
-  _globals['_WATCHROOMREQUEST']._serialized_end=1032
-  _globals['_WATCHROOMRESPONSE']._serialized_start=1034
-  _globals['_WATCHROOMRESPONSE']._serialized_end=1083
-  _globals['_JOINROOMREQUEST']._serialized_start=1085
-  _globals['_JOINROOMREQUEST']._serialized_end=1119
-  _globals['_JOINROOMRESPONSE']._serialized_start=1121
-  _globals['_JOINROOMRESPONSE']._serialized_end=1169
-  _globals['_LEAVEROOMREQUEST']._serialized_start=1171
-  _globals['_LEAVEROOMREQUEST']._serialized_end=1206
-  _globals['_LEAVEROOMRESPONSE']._serialized_start=1208
-  _globals['_LEAVEROOMRESPONSE']._serialized_end=1257
-  _globals['_STARTGAMEREQUEST']._serialized_start=1259
-  _globals['_STARTGAMEREQUEST']._serialized_end=1308
-  _globals['_STARTGAMERESPONSE']._serialized_start=1310
-  _globals['_STARTGAMERESPONSE']._serialized_end=1359
-  _globals['_LOBBYSERVICE']._serialized_start=1522
-  _globals['_LOBBYSERVICE']._serialized_end=2022
+  _globals['_ROOMSTATE']._serialized_start=2421
+  _globals['_ROOMSTATE']._serialized_end=2578
+  _globals['_MEMBER']._serialized_start=174
+  _globals['_MEMBER']._serialized_end=272
+  _globals['_ROOM']._serialized_start=275
+  _globals['_ROOM']._serialized_end=683
+  _globals['_CREATEROOMREQUEST']._serialized_start=686
+  _globals['_CREATEROOMREQUEST']._serialized_end=905
+  _globals['_CREATEROOMRESPONSE']._serialized_start=907
+  _globals['_CREATEROOMRESPONSE']._serialized_end=957
+  _globals['_LISTROOMSREQUEST']._serialized_start=959
+  _globals['_LISTROOMSREQUEST']._serialized_end=1052
+  _globals['_LISTROOMSRESPONSE']._serialized_start=1054
+  _globals['_LISTROOMSRESPONSE']._serialized_end=1129
+  _globals['_WATCHROOMSREQUEST']._serialized_start=1131
+  _globals['_WATCHROOMSREQUEST']._serialized_end=1225
+  _globals['_WATCHROOMSRESPONSE']._serialized_start=1227
+  _globals['_WATCHROOMSRESPONSE']._serialized_end=1303
+  _globals['_LISTMYROOMSREQUEST']._serialized_start=1305
+  _globals['_LISTMYROOMSREQUEST']._serialized_end=1364
+  _globals['_LISTMYROOMSRESPONSE']._serialized_start=1366
+  _globals['_LISTMYROOMSRESPONSE']._serialized_end=1443
+  _globals['_GETROOMREQUEST']._serialized_start=1445
+  _globals['_GETROOMREQUEST']._serialized_end=1478
+  _globals['_GETROOMRESPONSE']._serialized_start=1480
+  _globals['_GETROOMRESPONSE']._serialized_end=1527
+  _globals['_WATCHROOMREQUEST']._serialized_start=1529
+  _globals['_WATCHROOMREQUEST']._serialized_end=1564
+  _globals['_WATCHROOMRESPONSE']._serialized_start=1566
+  _globals['_WATCHROOMRESPONSE']._serialized_end=1615
+  _globals['_JOINROOMREQUEST']._serialized_start=1617
+  _globals['_JOINROOMREQUEST']._serialized_end=1692
+  _globals['_JOINROOMRESPONSE']._serialized_start=1694
+  _globals['_JOINROOMRESPONSE']._serialized_end=1742
+  _globals['_LEAVEROOMREQUEST']._serialized_start=1744
+  _globals['_LEAVEROOMREQUEST']._serialized_end=1779
+  _globals['_LEAVEROOMRESPONSE']._serialized_start=1781
+  _globals['_LEAVEROOMRESPONSE']._serialized_end=1800
+  _globals['_SETREADYREQUEST']._serialized_start=1802
+  _globals['_SETREADYREQUEST']._serialized_end=1851
+  _globals['_SETREADYRESPONSE']._serialized_start=1853
+  _globals['_SETREADYRESPONSE']._serialized_end=1901
+  _globals['_KICKPLAYERREQUEST']._serialized_start=1903
+  _globals['_KICKPLAYERREQUEST']._serialized_end=1958
+  _globals['_KICKPLAYERRESPONSE']._serialized_start=1960
+  _globals['_KICKPLAYERRESPONSE']._serialized_end=2010
+  _globals['_ADDBOTREQUEST']._serialized_start=2012
+  _globals['_ADDBOTREQUEST']._serialized_end=2077
+  _globals['_ADDBOTRESPONSE']._serialized_start=2079
+  _globals['_ADDBOTRESPONSE']._serialized_end=2125
+  _globals['_REMOVEBOTREQUEST']._serialized_start=2127
+  _globals['_REMOVEBOTREQUEST']._serialized_end=2181
+  _globals['_REMOVEBOTRESPONSE']._serialized_start=2183
+  _globals['_REMOVEBOTRESPONSE']._serialized_end=2232
+  _globals['_STARTGAMEREQUEST']._serialized_start=2234
+  _globals['_STARTGAMEREQUEST']._serialized_end=2283
+  _globals['_STARTGAMERESPONSE']._serialized_start=2285
+  _globals['_STARTGAMERESPONSE']._serialized_end=2334
+  _globals['_REMATCHREQUEST']._serialized_start=2336
+  _globals['_REMATCHREQUEST']._serialized_end=2369
+  _globals['_REMATCHRESPONSE']._serialized_start=2371
+  _globals['_REMATCHRESPONSE']._serialized_end=2418
+  _globals['_LOBBYSERVICE']._serialized_start=2581
+  _globals['_LOBBYSERVICE']._serialized_end=3567
 # @@protoc_insertion_point(module_scope)

@@ -10,8 +10,9 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
-from whist.v1 import accounts_pb2 as _accounts_pb2
+from whist.v1 import events_pb2 as _events_pb2
 from whist.v1 import house_rules_pb2 as _house_rules_pb2
+from whist.v1 import players_pb2 as _players_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -32,15 +33,15 @@ class _RoomStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RoomState.V
     ROOM_STATE_UNSPECIFIED: _RoomState.ValueType  # 0
     """Never sent."""
     ROOM_STATE_OPEN: _RoomState.ValueType  # 1
-    """Players may join and leave."""
+    """Players may join and leave. There is no game."""
     ROOM_STATE_STARTING: _RoomState.ValueType  # 2
-    """The members are fixed and the game is being opened. It moves on by itself."""
+    """The members are fixed, and there will be exactly one game. It moves on by itself."""
     ROOM_STATE_PLAYING: _RoomState.ValueType  # 3
     """The game is on: go to the table with `game_id`."""
     ROOM_STATE_FINISHED: _RoomState.ValueType  # 4
     """The game is over."""
     ROOM_STATE_CLOSED: _RoomState.ValueType  # 5
-    """Everyone left, and there was no game."""
+    """Everyone left, or nothing happened for too long. There was no game."""
 
 class RoomState(_RoomState, metaclass=_RoomStateEnumTypeWrapper):
     """Where a room is in its life."""
@@ -48,15 +49,15 @@ class RoomState(_RoomState, metaclass=_RoomStateEnumTypeWrapper):
 ROOM_STATE_UNSPECIFIED: RoomState.ValueType  # 0
 """Never sent."""
 ROOM_STATE_OPEN: RoomState.ValueType  # 1
-"""Players may join and leave."""
+"""Players may join and leave. There is no game."""
 ROOM_STATE_STARTING: RoomState.ValueType  # 2
-"""The members are fixed and the game is being opened. It moves on by itself."""
+"""The members are fixed, and there will be exactly one game. It moves on by itself."""
 ROOM_STATE_PLAYING: RoomState.ValueType  # 3
 """The game is on: go to the table with `game_id`."""
 ROOM_STATE_FINISHED: RoomState.ValueType  # 4
 """The game is over."""
 ROOM_STATE_CLOSED: RoomState.ValueType  # 5
-"""Everyone left, and there was no game."""
+"""Everyone left, or nothing happened for too long. There was no game."""
 Global___RoomState: _TypeAlias = RoomState  # noqa: Y015
 
 @_typing.final
@@ -67,21 +68,29 @@ class Member(_message.Message):
 
     PLAYER_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    READY_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """One of the server's bots."""
+    id: _builtins.str
+    """The player's id, or a UUID for the bot."""
+    ready: _builtins.bool
+    """Whether the game may start, as far as they are concerned. A host and bots always are."""
     @_builtins.property
-    def player(self) -> _accounts_pb2.Player:
+    def player(self) -> _players_pb2.Player:
         """A person."""
 
     def __init__(
         self,
         *,
-        player: _accounts_pb2.Player | None = ...,
+        player: _players_pb2.Player | None = ...,
         bot: _builtins.str = ...,
+        id: _builtins.str = ...,
+        ready: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "occupant", b"occupant", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "id", b"id", "occupant", b"occupant", "player", b"player", "ready", b"ready"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_occupant: _TypeAlias = _typing.Literal["player", "bot"]  # noqa: Y015
     _WhichOneofArgType_occupant: _TypeAlias = _typing.Literal["occupant", b"occupant"]  # noqa: Y015
@@ -106,6 +115,10 @@ class Room(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
+    VISIBILITY_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    CHAT_DISABLED_FIELD_NUMBER: _builtins.int
+    REMATCH_ROOM_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A UUID."""
     name: _builtins.str
@@ -113,16 +126,24 @@ class Room(_message.Message):
     state: Global___RoomState.ValueType
     """Where it is in its life."""
     host_id: _builtins.str
-    """The player who may start the game."""
+    """The player who runs it."""
     seats: _builtins.int
     """How many members it can hold."""
     game_id: _builtins.str
     """Set once the room is playing."""
     version: _builtins.int
     """Rises with every change."""
+    visibility: _events_pb2.Visibility.ValueType
+    """Who may join it, and watch and replay its game."""
+    code: _builtins.str
+    """Six characters that let someone into a private room."""
+    chat_disabled: _builtins.bool
+    """Whether the host has turned chat off."""
+    rematch_room_id: _builtins.str
+    """Set once a member has asked for a rematch."""
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
-        """In the order they joined, which is their order at the table."""
+        """In the order they joined, which is their order at the table. Deleted accounts are left out."""
 
     @_builtins.property
     def rules(self) -> _house_rules_pb2.HouseRules:
@@ -150,10 +171,14 @@ class Room(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         version: _builtins.int = ...,
         turn_timeout: _duration_pb2.Duration | None = ...,
+        visibility: _events_pb2.Visibility.ValueType = ...,
+        code: _builtins.str = ...,
+        chat_disabled: _builtins.bool = ...,
+        rematch_room_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rules", b"rules", "seats", b"seats", "state", b"state", "turn_timeout", b"turn_timeout", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "code", b"code", "create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rematch_room_id", b"rematch_room_id", "rules", b"rules", "seats", b"seats", "state", b"state", "turn_timeout", b"turn_timeout", "version", b"version", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -170,12 +195,18 @@ class CreateRoomRequest(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
+    VISIBILITY_FIELD_NUMBER: _builtins.int
+    CHAT_DISABLED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh UUID. Optional, but with it a repeated call gets the same room and not a second one."""
     name: _builtins.str
     """Optional: up to 64 characters, with no control or direction characters."""
     seats: _builtins.int
     """Required: 2 to 7."""
+    visibility: _events_pb2.Visibility.ValueType
+    """Public if unset."""
+    chat_disabled: _builtins.bool
+    """Whether it begins with chat off."""
     @_builtins.property
     def rules(self) -> _house_rules_pb2.HouseRules:
         """Optional."""
@@ -192,10 +223,12 @@ class CreateRoomRequest(_message.Message):
         seats: _builtins.int = ...,
         rules: _house_rules_pb2.HouseRules | None = ...,
         turn_timeout: _duration_pb2.Duration | None = ...,
+        visibility: _events_pb2.Visibility.ValueType = ...,
+        chat_disabled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -282,6 +315,118 @@ class ListRoomsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRoomsResponse: _TypeAlias = ListRoomsResponse  # noqa: Y015
+
+@_typing.final
+class WatchRoomsRequest(_message.Message):
+    """The request for WatchRooms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    state: Global___RoomState.ValueType
+    """ROOM_STATE_OPEN, which is the default, or ROOM_STATE_PLAYING."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        state: Global___RoomState.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchRoomsRequest: _TypeAlias = WatchRoomsRequest  # noqa: Y015
+
+@_typing.final
+class WatchRoomsResponse(_message.Message):
+    """A message of WatchRooms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOMS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def rooms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Room]:
+        """The whole page now, newest first."""
+
+    def __init__(
+        self,
+        *,
+        rooms: _abc.Iterable[Global___Room] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rooms", b"rooms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchRoomsResponse: _TypeAlias = WatchRoomsResponse  # noqa: Y015
+
+@_typing.final
+class ListMyRoomsRequest(_message.Message):
+    """The request for ListMyRooms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyRoomsRequest: _TypeAlias = ListMyRoomsRequest  # noqa: Y015
+
+@_typing.final
+class ListMyRoomsResponse(_message.Message):
+    """The response of ListMyRooms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOMS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def rooms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Room]:
+        """Newest first."""
+
+    def __init__(
+        self,
+        *,
+        rooms: _abc.Iterable[Global___Room] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rooms", b"rooms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMyRoomsResponse: _TypeAlias = ListMyRoomsResponse  # noqa: Y015
 
 @_typing.final
 class GetRoomRequest(_message.Message):
@@ -382,18 +527,28 @@ class JoinRoomRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    READY_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
-    """Required."""
+    """For a public room."""
+    code: _builtins.str
+    """For a private room. Letter case, spaces and hyphens do not matter, O is 0, and I and L are 1."""
+    ready: _builtins.bool
+    """Whether to be ready at once."""
     def __init__(
         self,
         *,
         room_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+        ready: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "room", b"room", "room_id", b"room_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "ready", b"ready", "room", b"room", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_room: _TypeAlias = _typing.Literal["room_id", "code"]  # noqa: Y015
+    _WhichOneofArgType_room: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_room) -> _WhichOneofReturnType_room | None: ...
 
 Global___JoinRoomRequest: _TypeAlias = JoinRoomRequest  # noqa: Y015
 
@@ -449,10 +604,53 @@ class LeaveRoomResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LeaveRoomResponse: _TypeAlias = LeaveRoomResponse  # noqa: Y015
+
+@_typing.final
+class SetReadyRequest(_message.Message):
+    """The request for SetReady."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    READY_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """Required."""
+    ready: _builtins.bool
+    """False takes it back."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        ready: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ready", b"ready", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetReadyRequest: _TypeAlias = SetReadyRequest  # noqa: Y015
+
+@_typing.final
+class SetReadyResponse(_message.Message):
+    """The response of SetReady."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
     ROOM_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def room(self) -> Global___Room:
-        """The room, without the caller."""
+        """The room now."""
 
     def __init__(
         self,
@@ -465,7 +663,161 @@ class LeaveRoomResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___LeaveRoomResponse: _TypeAlias = LeaveRoomResponse  # noqa: Y015
+Global___SetReadyResponse: _TypeAlias = SetReadyResponse  # noqa: Y015
+
+@_typing.final
+class KickPlayerRequest(_message.Message):
+    """The request for KickPlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """Required."""
+    player_id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KickPlayerRequest: _TypeAlias = KickPlayerRequest  # noqa: Y015
+
+@_typing.final
+class KickPlayerResponse(_message.Message):
+    """The response of KickPlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room:
+        """The room now."""
+
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KickPlayerResponse: _TypeAlias = KickPlayerResponse  # noqa: Y015
+
+@_typing.final
+class AddBotRequest(_message.Message):
+    """The request for AddBot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """A fresh UUID. Optional, but without it a repeat adds another bot."""
+    room_id: _builtins.str
+    """Required."""
+    bot: _builtins.str
+    """Required: "easy" or "normal"."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        bot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddBotRequest: _TypeAlias = AddBotRequest  # noqa: Y015
+
+@_typing.final
+class AddBotResponse(_message.Message):
+    """The response of AddBot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room:
+        """The room now."""
+
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddBotResponse: _TypeAlias = AddBotResponse  # noqa: Y015
+
+@_typing.final
+class RemoveBotRequest(_message.Message):
+    """The request for RemoveBot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    MEMBER_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """Required."""
+    member_id: _builtins.str
+    """Required: the bot's `id` among the members."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        member_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["member_id", b"member_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveBotRequest: _TypeAlias = RemoveBotRequest  # noqa: Y015
+
+@_typing.final
+class RemoveBotResponse(_message.Message):
+    """The response of RemoveBot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room:
+        """The room now."""
+
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveBotResponse: _TypeAlias = RemoveBotResponse  # noqa: Y015
 
 @_typing.final
 class StartGameRequest(_message.Message):
@@ -520,3 +872,49 @@ class StartGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StartGameResponse: _TypeAlias = StartGameResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    """The request for Rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """Required: the finished room."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    """The response of Rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room:
+        """The new room."""
+
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015

@@ -27,6 +27,11 @@ if _version_not_supported:
 
 class LobbyServiceStub:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
 
     def __init__(self, channel):
@@ -44,6 +49,16 @@ class LobbyServiceStub:
                 '/whist.v1.LobbyService/ListRooms',
                 request_serializer=whist_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+                _registered_method=True)
+        self.WatchRooms = channel.unary_stream(
+                '/whist.v1.LobbyService/WatchRooms',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.WatchRoomsRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.WatchRoomsResponse.FromString,
+                _registered_method=True)
+        self.ListMyRooms = channel.unary_unary(
+                '/whist.v1.LobbyService/ListMyRooms',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.ListMyRoomsRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.ListMyRoomsResponse.FromString,
                 _registered_method=True)
         self.GetRoom = channel.unary_unary(
                 '/whist.v1.LobbyService/GetRoom',
@@ -65,41 +80,86 @@ class LobbyServiceStub:
                 request_serializer=whist_dot_v1_dot_lobby__pb2.LeaveRoomRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_lobby__pb2.LeaveRoomResponse.FromString,
                 _registered_method=True)
+        self.SetReady = channel.unary_unary(
+                '/whist.v1.LobbyService/SetReady',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.SetReadyRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.SetReadyResponse.FromString,
+                _registered_method=True)
+        self.KickPlayer = channel.unary_unary(
+                '/whist.v1.LobbyService/KickPlayer',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.KickPlayerRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.KickPlayerResponse.FromString,
+                _registered_method=True)
+        self.AddBot = channel.unary_unary(
+                '/whist.v1.LobbyService/AddBot',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.AddBotRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.AddBotResponse.FromString,
+                _registered_method=True)
+        self.RemoveBot = channel.unary_unary(
+                '/whist.v1.LobbyService/RemoveBot',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.RemoveBotRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.RemoveBotResponse.FromString,
+                _registered_method=True)
         self.StartGame = channel.unary_unary(
                 '/whist.v1.LobbyService/StartGame',
                 request_serializer=whist_dot_v1_dot_lobby__pb2.StartGameRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_lobby__pb2.StartGameResponse.FromString,
                 _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/whist.v1.LobbyService/Rematch',
+                request_serializer=whist_dot_v1_dot_lobby__pb2.RematchRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_lobby__pb2.RematchResponse.FromString,
+                _registered_method=True)
 
 
 class LobbyServiceServicer:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
 
     def CreateRoom(self, request, context):
-        """Makes a public room, with the caller as its host and first member.
+        """Makes a room, with the caller as its host and first member.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListRooms(self, request, context):
-        """Lists the rooms that can be joined, or those whose games can be watched, newest first.
+        """Lists public rooms that are open, or those whose games can be watched, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchRooms(self, request, context):
+        """Sends one page of ListRooms now, whenever it changes, and at least every 20 seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMyRooms(self, request, context):
+        """Lists the caller's own rooms that are not over, private ones too, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetRoom(self, request, context):
-        """Gets one room, in any state.
+        """Gets one room, in any state. A room is forgotten a day after it is finished or closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchRoom(self, request, context):
-        """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once
-        the room is finished or closed.
+        """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once the
+        room is closed or has a `rematch_room_id`, and with NOT_A_MEMBER if the caller loses their seat
+        in a private room.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -113,16 +173,52 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def LeaveRoom(self, request, context):
-        """Gives up a seat before the game starts. If the host leaves, the next member becomes host;
-        if the last member leaves, the room closes.
+        """Gives up a seat before the game starts. If the host leaves, whoever has been there longest
+        becomes host; if the last person leaves, the room closes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetReady(self, request, context):
+        """Says whether the caller is ready to play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def KickPlayer(self, request, context):
+        """Removes a person, who cannot join this room again. Only the host may.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddBot(self, request, context):
+        """Seats a bot. Only the host may.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveBot(self, request, context):
+        """Frees a bot's seat. Only the host may.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def StartGame(self, request, context):
-        """Starts the game with the members present and any bots asked for, at least two in all. Only
-        the host may.
+        """Starts the game with the members present, at least two in all. Only the host may, once everyone
+        else is ready. After UNAVAILABLE, the room's state says whether there will be a game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Asks to play again after a game. The first member to ask hosts a new room with the same settings
+        and a seat for everyone; each who asks is ready in it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,6 +236,16 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.ListRooms,
                     request_deserializer=whist_dot_v1_dot_lobby__pb2.ListRoomsRequest.FromString,
                     response_serializer=whist_dot_v1_dot_lobby__pb2.ListRoomsResponse.SerializeToString,
+            ),
+            'WatchRooms': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchRooms,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.WatchRoomsRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.WatchRoomsResponse.SerializeToString,
+            ),
+            'ListMyRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMyRooms,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.ListMyRoomsRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.ListMyRoomsResponse.SerializeToString,
             ),
             'GetRoom': grpc.unary_unary_rpc_method_handler(
                     servicer.GetRoom,
@@ -161,10 +267,35 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     request_deserializer=whist_dot_v1_dot_lobby__pb2.LeaveRoomRequest.FromString,
                     response_serializer=whist_dot_v1_dot_lobby__pb2.LeaveRoomResponse.SerializeToString,
             ),
+            'SetReady': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetReady,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.SetReadyRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.SetReadyResponse.SerializeToString,
+            ),
+            'KickPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.KickPlayer,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.KickPlayerRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.KickPlayerResponse.SerializeToString,
+            ),
+            'AddBot': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddBot,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.AddBotRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.AddBotResponse.SerializeToString,
+            ),
+            'RemoveBot': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveBot,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.RemoveBotRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.RemoveBotResponse.SerializeToString,
+            ),
             'StartGame': grpc.unary_unary_rpc_method_handler(
                     servicer.StartGame,
                     request_deserializer=whist_dot_v1_dot_lobby__pb2.StartGameRequest.FromString,
                     response_serializer=whist_dot_v1_dot_lobby__pb2.StartGameResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=whist_dot_v1_dot_lobby__pb2.RematchRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_lobby__pb2.RematchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -176,6 +307,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class LobbyService:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
 
     @staticmethod
@@ -222,6 +358,60 @@ class LobbyService:
             '/whist.v1.LobbyService/ListRooms',
             whist_dot_v1_dot_lobby__pb2.ListRoomsRequest.SerializeToString,
             whist_dot_v1_dot_lobby__pb2.ListRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/whist.v1.LobbyService/WatchRooms',
+            whist_dot_v1_dot_lobby__pb2.WatchRoomsRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.WatchRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMyRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/ListMyRooms',
+            whist_dot_v1_dot_lobby__pb2.ListMyRoomsRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.ListMyRoomsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -341,6 +531,114 @@ class LobbyService:
             _registered_method=True)
 
     @staticmethod
+    def SetReady(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/SetReady',
+            whist_dot_v1_dot_lobby__pb2.SetReadyRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.SetReadyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def KickPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/KickPlayer',
+            whist_dot_v1_dot_lobby__pb2.KickPlayerRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.KickPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddBot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/AddBot',
+            whist_dot_v1_dot_lobby__pb2.AddBotRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.AddBotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveBot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/RemoveBot',
+            whist_dot_v1_dot_lobby__pb2.RemoveBotRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.RemoveBotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def StartGame(request,
             target,
             options=(),
@@ -357,6 +655,33 @@ class LobbyService:
             '/whist.v1.LobbyService/StartGame',
             whist_dot_v1_dot_lobby__pb2.StartGameRequest.SerializeToString,
             whist_dot_v1_dot_lobby__pb2.StartGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LobbyService/Rematch',
+            whist_dot_v1_dot_lobby__pb2.RematchRequest.SerializeToString,
+            whist_dot_v1_dot_lobby__pb2.RematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

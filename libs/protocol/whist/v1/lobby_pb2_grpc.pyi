@@ -27,61 +27,113 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LobbyServiceStub:
-    """Brings players together in rooms. Every call needs an access token, and is safe to repeat."""
+    """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LobbyServiceAsyncStub: ...
     CreateRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreateRoomRequest, _lobby_pb2.CreateRoomResponse]
-    """Makes a public room, with the caller as its host and first member."""
+    """Makes a room, with the caller as its host and first member."""
     ListRooms: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]
-    """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
+    """Lists public rooms that are open, or those whose games can be watched, newest first."""
+    WatchRooms: _grpc.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomsRequest, _lobby_pb2.WatchRoomsResponse]
+    """Sends one page of ListRooms now, whenever it changes, and at least every 20 seconds."""
+    ListMyRooms: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListMyRoomsRequest, _lobby_pb2.ListMyRoomsResponse]
+    """Lists the caller's own rooms that are not over, private ones too, newest first."""
     GetRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetRoomRequest, _lobby_pb2.GetRoomResponse]
-    """Gets one room, in any state."""
+    """Gets one room, in any state. A room is forgotten a day after it is finished or closed."""
     WatchRoom: _grpc.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomRequest, _lobby_pb2.WatchRoomResponse]
-    """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once
-    the room is finished or closed.
+    """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once the
+    room is closed or has a `rematch_room_id`, and with NOT_A_MEMBER if the caller loses their seat
+    in a private room.
     """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.JoinRoomRequest, _lobby_pb2.JoinRoomResponse]
     """Takes the next free seat."""
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.LeaveRoomRequest, _lobby_pb2.LeaveRoomResponse]
-    """Gives up a seat before the game starts. If the host leaves, the next member becomes host;
-    if the last member leaves, the room closes.
+    """Gives up a seat before the game starts. If the host leaves, whoever has been there longest
+    becomes host; if the last person leaves, the room closes.
     """
+    SetReady: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetReadyRequest, _lobby_pb2.SetReadyResponse]
+    """Says whether the caller is ready to play."""
+    KickPlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.KickPlayerRequest, _lobby_pb2.KickPlayerResponse]
+    """Removes a person, who cannot join this room again. Only the host may."""
+    AddBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.AddBotRequest, _lobby_pb2.AddBotResponse]
+    """Seats a bot. Only the host may."""
+    RemoveBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RemoveBotRequest, _lobby_pb2.RemoveBotResponse]
+    """Frees a bot's seat. Only the host may."""
     StartGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]
-    """Starts the game with the members present and any bots asked for, at least two in all. Only
-    the host may.
+    """Starts the game with the members present, at least two in all. Only the host may, once everyone
+    else is ready. After UNAVAILABLE, the room's state says whether there will be a game.
+    """
+    Rematch: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchRequest, _lobby_pb2.RematchResponse]
+    """Asks to play again after a game. The first member to ask hosts a new room with the same settings
+    and a seat for everyone; each who asks is ready in it.
     """
 
 @_typing.type_check_only
 class LobbyServiceAsyncStub(LobbyServiceStub):
-    """Brings players together in rooms. Every call needs an access token, and is safe to repeat."""
+    """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreateRoomRequest, _lobby_pb2.CreateRoomResponse]  # type: ignore[assignment]
-    """Makes a public room, with the caller as its host and first member."""
+    """Makes a room, with the caller as its host and first member."""
     ListRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListRoomsRequest, _lobby_pb2.ListRoomsResponse]  # type: ignore[assignment]
-    """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
+    """Lists public rooms that are open, or those whose games can be watched, newest first."""
+    WatchRooms: _aio.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomsRequest, _lobby_pb2.WatchRoomsResponse]  # type: ignore[assignment]
+    """Sends one page of ListRooms now, whenever it changes, and at least every 20 seconds."""
+    ListMyRooms: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListMyRoomsRequest, _lobby_pb2.ListMyRoomsResponse]  # type: ignore[assignment]
+    """Lists the caller's own rooms that are not over, private ones too, newest first."""
     GetRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetRoomRequest, _lobby_pb2.GetRoomResponse]  # type: ignore[assignment]
-    """Gets one room, in any state."""
+    """Gets one room, in any state. A room is forgotten a day after it is finished or closed."""
     WatchRoom: _aio.UnaryStreamMultiCallable[_lobby_pb2.WatchRoomRequest, _lobby_pb2.WatchRoomResponse]  # type: ignore[assignment]
-    """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once
-    the room is finished or closed.
+    """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once the
+    room is closed or has a `rematch_room_id`, and with NOT_A_MEMBER if the caller loses their seat
+    in a private room.
     """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.JoinRoomRequest, _lobby_pb2.JoinRoomResponse]  # type: ignore[assignment]
     """Takes the next free seat."""
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_lobby_pb2.LeaveRoomRequest, _lobby_pb2.LeaveRoomResponse]  # type: ignore[assignment]
-    """Gives up a seat before the game starts. If the host leaves, the next member becomes host;
-    if the last member leaves, the room closes.
+    """Gives up a seat before the game starts. If the host leaves, whoever has been there longest
+    becomes host; if the last person leaves, the room closes.
     """
+    SetReady: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetReadyRequest, _lobby_pb2.SetReadyResponse]  # type: ignore[assignment]
+    """Says whether the caller is ready to play."""
+    KickPlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.KickPlayerRequest, _lobby_pb2.KickPlayerResponse]  # type: ignore[assignment]
+    """Removes a person, who cannot join this room again. Only the host may."""
+    AddBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.AddBotRequest, _lobby_pb2.AddBotResponse]  # type: ignore[assignment]
+    """Seats a bot. Only the host may."""
+    RemoveBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RemoveBotRequest, _lobby_pb2.RemoveBotResponse]  # type: ignore[assignment]
+    """Frees a bot's seat. Only the host may."""
     StartGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]  # type: ignore[assignment]
-    """Starts the game with the members present and any bots asked for, at least two in all. Only
-    the host may.
+    """Starts the game with the members present, at least two in all. Only the host may, once everyone
+    else is ready. After UNAVAILABLE, the room's state says whether there will be a game.
+    """
+    Rematch: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchRequest, _lobby_pb2.RematchResponse]  # type: ignore[assignment]
+    """Asks to play again after a game. The first member to ask hosts a new room with the same settings
+    and a seat for everyone; each who asks is ready in it.
     """
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Brings players together in rooms. Every call needs an access token, and is safe to repeat."""
+    """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
+
+    A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+
+    To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
+    """
 
     @_abc_1.abstractmethod
     def CreateRoom(
@@ -89,7 +141,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.CreateRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.CreateRoomResponse, _abc.Awaitable[_lobby_pb2.CreateRoomResponse]]:
-        """Makes a public room, with the caller as its host and first member."""
+        """Makes a room, with the caller as its host and first member."""
 
     @_abc_1.abstractmethod
     def ListRooms(
@@ -97,7 +149,23 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListRoomsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListRoomsResponse, _abc.Awaitable[_lobby_pb2.ListRoomsResponse]]:
-        """Lists the rooms that can be joined, or those whose games can be watched, newest first."""
+        """Lists public rooms that are open, or those whose games can be watched, newest first."""
+
+    @_abc_1.abstractmethod
+    def WatchRooms(
+        self,
+        request: _lobby_pb2.WatchRoomsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_lobby_pb2.WatchRoomsResponse], _abc.AsyncIterator[_lobby_pb2.WatchRoomsResponse]]:
+        """Sends one page of ListRooms now, whenever it changes, and at least every 20 seconds."""
+
+    @_abc_1.abstractmethod
+    def ListMyRooms(
+        self,
+        request: _lobby_pb2.ListMyRoomsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.ListMyRoomsResponse, _abc.Awaitable[_lobby_pb2.ListMyRoomsResponse]]:
+        """Lists the caller's own rooms that are not over, private ones too, newest first."""
 
     @_abc_1.abstractmethod
     def GetRoom(
@@ -105,7 +173,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.GetRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.GetRoomResponse, _abc.Awaitable[_lobby_pb2.GetRoomResponse]]:
-        """Gets one room, in any state."""
+        """Gets one room, in any state. A room is forgotten a day after it is finished or closed."""
 
     @_abc_1.abstractmethod
     def WatchRoom(
@@ -113,8 +181,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.WatchRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_lobby_pb2.WatchRoomResponse], _abc.AsyncIterator[_lobby_pb2.WatchRoomResponse]]:
-        """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once
-        the room is finished or closed.
+        """Sends the room now, whenever it changes, and at least every 20 seconds. Ends with OK once the
+        room is closed or has a `rematch_room_id`, and with NOT_A_MEMBER if the caller loses their seat
+        in a private room.
         """
 
     @_abc_1.abstractmethod
@@ -131,9 +200,41 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.LeaveRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.LeaveRoomResponse, _abc.Awaitable[_lobby_pb2.LeaveRoomResponse]]:
-        """Gives up a seat before the game starts. If the host leaves, the next member becomes host;
-        if the last member leaves, the room closes.
+        """Gives up a seat before the game starts. If the host leaves, whoever has been there longest
+        becomes host; if the last person leaves, the room closes.
         """
+
+    @_abc_1.abstractmethod
+    def SetReady(
+        self,
+        request: _lobby_pb2.SetReadyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.SetReadyResponse, _abc.Awaitable[_lobby_pb2.SetReadyResponse]]:
+        """Says whether the caller is ready to play."""
+
+    @_abc_1.abstractmethod
+    def KickPlayer(
+        self,
+        request: _lobby_pb2.KickPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.KickPlayerResponse, _abc.Awaitable[_lobby_pb2.KickPlayerResponse]]:
+        """Removes a person, who cannot join this room again. Only the host may."""
+
+    @_abc_1.abstractmethod
+    def AddBot(
+        self,
+        request: _lobby_pb2.AddBotRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.AddBotResponse, _abc.Awaitable[_lobby_pb2.AddBotResponse]]:
+        """Seats a bot. Only the host may."""
+
+    @_abc_1.abstractmethod
+    def RemoveBot(
+        self,
+        request: _lobby_pb2.RemoveBotRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.RemoveBotResponse, _abc.Awaitable[_lobby_pb2.RemoveBotResponse]]:
+        """Frees a bot's seat. Only the host may."""
 
     @_abc_1.abstractmethod
     def StartGame(
@@ -141,8 +242,18 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.StartGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.StartGameResponse, _abc.Awaitable[_lobby_pb2.StartGameResponse]]:
-        """Starts the game with the members present and any bots asked for, at least two in all. Only
-        the host may.
+        """Starts the game with the members present, at least two in all. Only the host may, once everyone
+        else is ready. After UNAVAILABLE, the room's state says whether there will be a game.
+        """
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _lobby_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.RematchResponse, _abc.Awaitable[_lobby_pb2.RematchResponse]]:
+        """Asks to play again after a game. The first member to ask hosts a new room with the same settings
+        and a seat for everyone; each who asks is ready in it.
         """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -97,10 +97,13 @@ class GameNews(_message.Message):
     TIME_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Which game."""
     position: _builtins.int
     """The position in the log of the event that this reports. Use it to drop repeats."""
+    voided: _builtins.bool
+    """Whether an operator stopped the game."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it happened."""
@@ -111,7 +114,7 @@ class GameNews(_message.Message):
 
     @_builtins.property
     def result(self) -> _events_pb2.Result:
-        """Set on `whist.games.ended`."""
+        """Set on `whist.games.ended`, unless the game was voided."""
 
     def __init__(
         self,
@@ -121,10 +124,11 @@ class GameNews(_message.Message):
         time: _timestamp_pb2.Timestamp | None = ...,
         setup: _events_pb2.GameSetup | None = ...,
         result: _events_pb2.Result | None = ...,
+        voided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "setup", b"setup", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "position", b"position", "result", b"result", "setup", b"setup", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "position", b"position", "result", b"result", "setup", b"setup", "time", b"time", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

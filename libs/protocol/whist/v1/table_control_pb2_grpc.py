@@ -46,6 +46,16 @@ class TableControlServiceStub:
                 request_serializer=whist_dot_v1_dot_table__control__pb2.FindEndedGamesRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_table__control__pb2.FindEndedGamesResponse.FromString,
                 _registered_method=True)
+        self.FindLiveGames = channel.unary_unary(
+                '/whist.v1.TableControlService/FindLiveGames',
+                request_serializer=whist_dot_v1_dot_table__control__pb2.FindLiveGamesRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_table__control__pb2.FindLiveGamesResponse.FromString,
+                _registered_method=True)
+        self.EndGame = channel.unary_unary(
+                '/whist.v1.TableControlService/EndGame',
+                request_serializer=whist_dot_v1_dot_table__control__pb2.EndGameRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_table__control__pb2.EndGameResponse.FromString,
+                _registered_method=True)
 
 
 class TableControlServiceServicer:
@@ -67,6 +77,20 @@ class TableControlServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindLiveGames(self, request, context):
+        """Lists every unfinished game, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EndGame(self, request, context):
+        """Voids a live game. Repeating the call with the same act changes nothing and succeeds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableControlServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -79,6 +103,16 @@ def add_TableControlServiceServicer_to_server(servicer, server):
                     servicer.FindEndedGames,
                     request_deserializer=whist_dot_v1_dot_table__control__pb2.FindEndedGamesRequest.FromString,
                     response_serializer=whist_dot_v1_dot_table__control__pb2.FindEndedGamesResponse.SerializeToString,
+            ),
+            'FindLiveGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindLiveGames,
+                    request_deserializer=whist_dot_v1_dot_table__control__pb2.FindLiveGamesRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_table__control__pb2.FindLiveGamesResponse.SerializeToString,
+            ),
+            'EndGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.EndGame,
+                    request_deserializer=whist_dot_v1_dot_table__control__pb2.EndGameRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_table__control__pb2.EndGameResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -137,6 +171,60 @@ class TableControlService:
             '/whist.v1.TableControlService/FindEndedGames',
             whist_dot_v1_dot_table__control__pb2.FindEndedGamesRequest.SerializeToString,
             whist_dot_v1_dot_table__control__pb2.FindEndedGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindLiveGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.TableControlService/FindLiveGames',
+            whist_dot_v1_dot_table__control__pb2.FindLiveGamesRequest.SerializeToString,
+            whist_dot_v1_dot_table__control__pb2.FindLiveGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EndGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.TableControlService/EndGame',
+            whist_dot_v1_dot_table__control__pb2.EndGameRequest.SerializeToString,
+            whist_dot_v1_dot_table__control__pb2.EndGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,10 @@ class TableControlServiceStub:
     """Opens a game. Repeating the call with the same setup changes nothing and succeeds."""
     FindEndedGames: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.FindEndedGamesRequest, _table_control_pb2.FindEndedGamesResponse]
     """Says which of some games are over, for when that news was lost."""
+    FindLiveGames: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.FindLiveGamesRequest, _table_control_pb2.FindLiveGamesResponse]
+    """Lists every unfinished game, newest first."""
+    EndGame: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]
+    """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
 
 @_typing.type_check_only
 class TableControlServiceAsyncStub(TableControlServiceStub):
@@ -51,6 +55,10 @@ class TableControlServiceAsyncStub(TableControlServiceStub):
     """Opens a game. Repeating the call with the same setup changes nothing and succeeds."""
     FindEndedGames: _aio.UnaryUnaryMultiCallable[_table_control_pb2.FindEndedGamesRequest, _table_control_pb2.FindEndedGamesResponse]  # type: ignore[assignment]
     """Says which of some games are over, for when that news was lost."""
+    FindLiveGames: _aio.UnaryUnaryMultiCallable[_table_control_pb2.FindLiveGamesRequest, _table_control_pb2.FindLiveGamesResponse]  # type: ignore[assignment]
+    """Lists every unfinished game, newest first."""
+    EndGame: _aio.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]  # type: ignore[assignment]
+    """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
 
 class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the lobby asks of the table. Only a service's token is accepted, and the edge does not
@@ -72,5 +80,21 @@ class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_control_pb2.FindEndedGamesResponse, _abc.Awaitable[_table_control_pb2.FindEndedGamesResponse]]:
         """Says which of some games are over, for when that news was lost."""
+
+    @_abc_1.abstractmethod
+    def FindLiveGames(
+        self,
+        request: _table_control_pb2.FindLiveGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_control_pb2.FindLiveGamesResponse, _abc.Awaitable[_table_control_pb2.FindLiveGamesResponse]]:
+        """Lists every unfinished game, newest first."""
+
+    @_abc_1.abstractmethod
+    def EndGame(
+        self,
+        request: _table_control_pb2.EndGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_control_pb2.EndGameResponse, _abc.Awaitable[_table_control_pb2.EndGameResponse]]:
+        """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
 
 def add_TableControlServiceServicer_to_server(servicer: TableControlServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

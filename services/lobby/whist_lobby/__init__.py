@@ -1,5 +1,0 @@
-"""The lobby: who players are, and the rooms where they meet."""
-
-from whist_service.migrations import Schema
-
-SCHEMA = Schema("lobby", __name__)
