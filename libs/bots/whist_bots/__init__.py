@@ -15,4 +15,5 @@ Strategy = Callable[[View, Random], Move]
 STRATEGIES: Final[dict[str, Strategy]] = {
     module.name: importlib.import_module(f"{strategies.__name__}.{module.name}").choose
     for module in pkgutil.iter_modules(strategies.__path__)
+    if not module.name.startswith("_")
 }
