@@ -10,6 +10,8 @@ x-whist: &whist
     WHIST_LOBBY_ADDRESS: lobby:7400
     WHIST_TABLE_ADDRESS: table:7400
     WHIST_SECRETS_DIR: /secrets
+    # No service has a port, so the edge is the only way in, and its word on an address is good.
+    WHIST_TRUSTED_PROXIES: 0.0.0.0/0,::/0
 
 x-service: &service
   <<: *whist

@@ -19,7 +19,7 @@ submit() { # TOKEN COMMAND
 tokens=("$(sign_in North)" "$(sign_in South)")
 room=$(call "${tokens[0]}" LobbyService/CreateRoom '{"seats": 2, "rules": {"starting_cards": 3}}' |
   jq -r .room.id)
-call "${tokens[1]}" LobbyService/JoinRoom "{\"room_id\": \"$room\"}" >/dev/null
+call "${tokens[1]}" LobbyService/JoinRoom "{\"room_id\": \"$room\", \"ready\": true}" >/dev/null
 game=$(call "${tokens[0]}" LobbyService/StartGame "{\"room_id\": \"$room\"}" | jq -r .room.game_id)
 
 for token in "${tokens[@]}"; do

@@ -2,6 +2,8 @@
 
 import click
 
+from whist_cli.account import account
+from whist_cli.admin import admin
 from whist_cli.demo import demo
 from whist_cli.operate import make_secrets_command, migrate_command, serve, up
 from whist_cli.replay import replay
@@ -12,7 +14,17 @@ from whist_service.settings import SetupError
 
 
 @click.group(
-    commands=[up, demo, simulate, replay, serve, migrate_command, make_secrets_command],
+    commands=[
+        up,
+        demo,
+        simulate,
+        replay,
+        account,
+        admin,
+        serve,
+        migrate_command,
+        make_secrets_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="knockout-whist")

@@ -10,6 +10,7 @@ from typing import Final
 
 import click
 
+from whist.v1.lobby_pb2 import Room
 from whist_bots import STRATEGIES
 from whist_cli.display import console, print_game, print_json, print_table
 from whist_cli.identity import FIRST_CONTACT_S, is_known_to
@@ -17,7 +18,7 @@ from whist_cli.options import SEAT_COUNT, json_option, rule_option, server_optio
 from whist_cli.records import record_of
 from whist_cli.running import run
 from whist_cli.stack import local_stack
-from whist_client import Client
+from whist_client import Client, WhistError
 from whist_rules import HouseRules
 from whist_service.logs import configure_logs
 
@@ -31,18 +32,18 @@ GAMES_AT_ONCE: Final = 8
 @click.option("--games", type=click.IntRange(1, 100_000), default=1, help="How many games.")
 @rule_option
 @json_option
-def demo(server: str | None, players: int, games: int, rules: HouseRules, as_json: bool) -> None:
+def demo(server: str | None, players: int, games: int, rules: HouseRules, in_json: bool) -> None:
     """Play games over gRPC, and print what the ledger recorded.
 
     With no server named, starts a throwaway one.
     """
     rules.check_seats(players)
     configure_logs("error")
-    run(_demo(server, players, games, rules, as_json))
+    run(_demo(server, players, games, rules, in_json))
 
 
 async def _demo(
-    server: str | None, players: int, games: int, rules: HouseRules, as_json: bool
+    server: str | None, players: int, games: int, rules: HouseRules, in_json: bool
 ) -> None:
     async with AsyncExitStack() as stack:
         server = server or await stack.enter_async_context(_throwaway_server())
@@ -57,7 +58,7 @@ async def _demo(
         async def keep_playing() -> None:
             for _ in to_play:
                 record = record_of(await clients[0].replay(await _play_a_game(clients, rules)))
-                if as_json:
+                if in_json:
                     print_json(record)
                 else:
                     print_game(record)
@@ -66,7 +67,7 @@ async def _demo(
         async with asyncio.TaskGroup() as tables:
             for _ in range(GAMES_AT_ONCE):
                 tables.create_task(keep_playing())
-        if not as_json:
+        if not in_json:
             await _print_stats(clients)
 
 
@@ -79,12 +80,23 @@ async def _throwaway_server() -> AsyncIterator[str]:
 
 
 async def _play_a_game(clients: list[Client], rules: HouseRules) -> str:
-    room = await clients[0].create_room(len(clients), rules, name="Demo")
+    room = await _make_a_room(clients[0], len(clients), rules)
     for guest in clients[1:]:
         await guest.join_room(room.id)
     async with asyncio.TaskGroup() as seats:
         played = [seats.create_task(_take_a_seat(client, room.id)) for client in clients]
     return played[0].result()
+
+
+async def _make_a_room(host: Client, seats: int, rules: HouseRules) -> Room:
+    """A long demo makes rooms faster than a server lets one player."""
+    while True:
+        try:
+            return await host.create_room(seats, rules, name="Demo")
+        except WhistError as error:
+            if error.reason != "RATE_LIMITED":
+                raise
+            await asyncio.sleep(error.retry_after_s or 1)
 
 
 async def _take_a_seat(client: Client, room_id: str) -> str:

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 import click
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -29,14 +32,34 @@ def console() -> Console:
     return terminal
 
 
+def printable(text: str) -> str:
+    """Safe for a terminal, whatever the server sent."""
+    return "".join(char for char in text if char.isprintable() or char in "\u200c\u200d")
+
+
+def when(time: Timestamp) -> str:
+    return f"{time.ToDatetime():%Y-%m-%d %H:%M:%S}Z"
+
+
+def as_json(message: Message) -> Record:
+    return MessageToDict(
+        message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
+    )
+
+
 def print_json(record: Record) -> None:
     click.echo(json.dumps(record, separators=(",", ":")))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1
+) -> None:
+    """The columns after the first few hold numbers."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for column, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if column else "left", overflow="fold")
+        table.add_column(
+            Text(heading), justify="left" if column < text_columns else "right", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else Text(str(cell)) for cell in row))
     console().print(table)
@@ -57,10 +80,13 @@ def print_game(record: Record) -> None:
             out.print(note)
         if hand["knocked_out"]:
             out.print("Knocked out: " + ", ".join(names[seat] for seat in hand["knocked_out"]))
-    ranked = sorted(zip(record["standings"], names, strict=True), key=lambda pair: pair[0])
     out.print()
     if record["resigned"]:
         out.print("Resigned: " + ", ".join(names[seat] for seat in record["resigned"]))
+    if record["voided"]:
+        out.print("Voided by an operator: it counts for nobody.", style="bold")
+        return
+    ranked = sorted(zip(record["standings"], names, strict=True), key=lambda pair: pair[0])
     out.print(
         "Result: " + ", ".join(f"{_PLACES[n - 1]} {name}" for n, name in ranked), style="bold"
     )
@@ -102,6 +128,8 @@ def _moves_made_for_players(hand: Record, record: Record, names: list[str]) -> l
 
 
 def _trumps(hand: Record, names: list[str]) -> str:
+    if hand["trumps"] is None:
+        return "trumps are not yet named"
     suit = Suit(hand["trumps"]).name.lower()
     if hand["turn_up"]:
         return f"{hand['turn_up']} is turned up, so {suit} are trumps"
@@ -109,9 +137,9 @@ def _trumps(hand: Record, names: list[str]) -> str:
 
 
 def _names(record: Record) -> list[str]:
-    """Distinct, and safe to print whatever the server sent."""
+    """Distinct, and safe to print."""
     given = (f"{p['bot']} bot" if p["bot"] else p["name"] or "" for p in record["players"])
-    names = ["".join(c for c in name if c.isprintable() or c in "\u200c\u200d") for name in given]
+    names = list(map(printable, given))
     return [
         name if name and names.count(name) == 1 else f"{name} (seat {seat})".strip()
         for seat, name in enumerate(names)

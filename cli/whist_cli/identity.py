@@ -1,8 +1,9 @@
-"""The guest that commands act as, remembered for each server."""
+"""Who commands act as: a player who is remembered for each server, or the holder of its key."""
 
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 from urllib.parse import quote
@@ -12,27 +13,82 @@ import grpc
 from google.protobuf import json_format
 
 from whist.v1.accounts_pb2 import Session
+from whist.v1.players_pb2 import ROLE_OPERATOR, Player
 from whist_client import Client, WhistError
+from whist_service.clock import system_clock
+from whist_service.keys import private_key
+from whist_service.settings import SetupError, load_settings
+from whist_service.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_stack.credentials import write_file
 
 FIRST_CONTACT_S: Final = 3
+KEY_HOLDER_LIFETIME_MS: Final = 6 * 3600 * 1000
 
 
-@asynccontextmanager
-async def remembered_guest(server: str) -> AsyncIterator[Client]:
-    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    file = config / "whist" / "sessions" / f"{quote(server, safe='')}.json"
-    session = None
-    with suppress(OSError, ValueError, json_format.ParseError):
-        session = json_format.Parse(file.read_text(), Session())
-    async with Client(server, session=session, patience_s=FIRST_CONTACT_S) as client:
-        if not await is_known_to(server, client):
-            await client.sign_in_as_guest("Guest")
-        try:
+def default_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "whist"
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    server: str
+    local: bool = False
+    data: Path | None = None
+
+    @asynccontextmanager
+    async def client(self, or_guest: bool = True) -> AsyncIterator[Client]:
+        """Signed in. With no identity it becomes a new guest, or else fails."""
+        if self.local or self.data:
+            session = _key_holder(self.data)
+            async with Client(self.server, session=session, patience_s=FIRST_CONTACT_S) as client:
+                if not await is_known_to(self.server, client):
+                    raise click.ClickException(f"the server at {self.server} has a different key")
+                yield client
+            return
+        async with self.remembering(self.remembered()) as client:
+            if not await is_known_to(self.server, client):
+                if not or_guest:
+                    raise click.ClickException("you are not signed in; use `whist account sign-in`")
+                await client.sign_in_as_guest()
             yield client
-        finally:
-            with suppress(OSError):  # A read-only home only means a new guest next time.
-                write_file(file, json_format.MessageToJson(client.session))
+
+    def remembering(self, session: Session | None = None) -> Client:
+        """A client whose sessions are saved for later commands."""
+        return Client(
+            self.server, session=session, on_session=self._save, patience_s=FIRST_CONTACT_S
+        )
+
+    def remembered(self) -> Session | None:
+        with suppress(OSError, ValueError, json_format.ParseError):
+            return json_format.Parse(self._file.read_text(), Session())
+        return None
+
+    @property
+    def _file(self) -> Path:
+        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        return config / "whist" / "sessions" / f"{quote(self.server, safe='')}.json"
+
+    def _save(self, session: Session | None) -> None:
+        try:
+            if session:
+                write_file(self._file, json_format.MessageToJson(session))
+            else:
+                self._file.unlink(missing_ok=True)
+        except OSError as error:
+            click.echo(f"whist: the session will not be remembered: {error.strerror}", err=True)
+
+
+def _key_holder(data: Path | None) -> Session:
+    """Whoever can read the key that signs tokens can already be anyone."""
+    settings = load_settings()
+    if data or not settings.token_key:
+        secrets = (data or default_data_folder()) / "secrets"
+        if not (secrets / "whist_token_key").is_file():
+            raise SetupError(f"the server's key is not in {secrets}; name its folder with --data")
+        settings = load_settings(secrets)
+    holder = Caller(KEY_HOLDER, PLAYERS, system_clock() + KEY_HOLDER_LIFETIME_MS, ROLE_OPERATOR)
+    token = issue_token(private_key(settings, "token_key"), holder)
+    return Session(player=Player(id=KEY_HOLDER), access_token=token)
 
 
 async def is_known_to(server: str, client: Client) -> bool:

@@ -1,18 +1,18 @@
 """Commands for operators: `up`, `serve`, `migrate` and `secrets`."""
 
 import asyncio
-import os
 from contextlib import suppress
 from pathlib import Path
 
 import click
 import structlog
 
+from whist_cli.identity import default_data_folder
 from whist_cli.running import run
 from whist_cli.stack import SCHEMAS, SERVICES, local_stack
 from whist_service.host import serving
 from whist_service.logs import configure_logs
-from whist_service.migrations import migrate
+from whist_service.schemas import migrate
 from whist_service.settings import Settings, load_settings, misspelt_settings
 from whist_stack.credentials import make_secrets, share_secrets
 
@@ -20,15 +20,11 @@ log = structlog.get_logger()
 FOLDER = click.Path(path_type=Path)
 
 
-def _default_data_folder() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "whist"
-
-
 @click.command()
 @click.option(
     "--data",
     type=FOLDER,
-    default=_default_data_folder,
+    default=default_data_folder,
     show_default="~/.local/share/whist",
     help="The folder for the database, passwords and keys.",
 )

@@ -1,7 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+
 import click
 
+from whist_cli.identity import Identity
+from whist_client.client import DEFAULT_SERVER
 from whist_rules import MAX_SEATS, MIN_SEATS, HouseRules
 from whist_service.settings import check_address
 
@@ -38,4 +44,31 @@ rule_option = click.option(
     help="A house rule: starting_cards=1..13, dogs_life=first|each|none, "
     "break_trumps=false|true, trumps=called|turned or first_lead=eldest|caller.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one game record a line.")
+json_option = click.option("--json", "in_json", is_flag=True, help="Print JSON, one record a line.")
+limit_option = click.option(
+    "--limit", type=click.IntRange(1, 100_000), default=50, help="How many to list at most."
+)
+
+
+def as_player(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --server, and passes the command an `Identity` as its first argument."""
+
+    @server_option
+    @wraps(command)
+    def with_identity(
+        server: str | None, local: bool = False, data: Path | None = None, **options: object
+    ) -> None:
+        command(Identity(server or DEFAULT_SERVER, local, data), **options)
+
+    return with_identity
+
+
+def as_anyone(command: Callable[..., None]) -> Callable[..., None]:
+    """The same, with the choice of acting on the server's own key."""
+    local = click.option(
+        "--local", is_flag=True, help="On the server's machine: act as an operator, with its key."
+    )
+    data = click.option(
+        "--data", type=click.Path(path_type=Path), help="The same, for `whist up --data` there."
+    )
+    return local(data(as_player(command)))

@@ -18,7 +18,8 @@ def record_of(replay: GetReplayResponse) -> Record:
     return {
         "game_id": game.game_id,
         **record,
-        "standings": list(game.result.standings),
+        "standings": list(game.result.standings) or None,
+        "voided": not game.HasField("result"),
         "players": [
             {
                 "id": seat.player_id or None,

@@ -2,13 +2,15 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Callable, Coroutine
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import click
 import uvloop
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
@@ -22,9 +24,8 @@ def run(work: Coroutine[Any, Any, T]) -> T:
                 task.cancel()
 
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if (
-                number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN
-            ):  # As under nohup.
+            under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+            if not under_nohup:
                 asyncio.get_running_loop().add_signal_handler(number, stop)
         try:
             return await task
@@ -37,3 +38,20 @@ def run(work: Coroutine[Any, Any, T]) -> T:
             raise error from None
 
     return uvloop.run(until_signalled())
+
+
+def asynchronous(command: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    @wraps(command)
+    def run_it(*arguments: P.args, **options: P.kwargs) -> T:
+        return run(command(*arguments, **options))
+
+    return run_it
+
+
+async def first(limit: int, items: AsyncIterator[T]) -> list[T]:
+    taken = []
+    async for item in items:
+        taken.append(item)
+        if len(taken) == limit:
+            break
+    return taken

@@ -38,14 +38,14 @@ _Z_95: Final = 1.96
 @rule_option
 @json_option
 def simulate(
-    games: int, players: int | None, seed: int | None, bots: str, rules: HouseRules, as_json: bool
+    games: int, players: int | None, seed: int | None, bots: str, rules: HouseRules, in_json: bool
 ) -> None:
     """Have bots play each other, with no server."""
     seated = _seat_bots(bots, players)
     rules.check_seats(len(seated))
     seed = secrets.randbelow(10**9) if seed is None else seed
-    played = _play(games, seated, rules, seed, show_progress=not (as_json and sys.stdout.isatty()))
-    if as_json:
+    played = _play(games, seated, rules, seed, show_progress=not (in_json and sys.stdout.isatty()))
+    if in_json:
         for game in played:
             print_json({**game_record(len(seated), rules, game.events), "bots": seated})
         return

@@ -9,8 +9,9 @@ import whist_eventlog
 import whist_ledger.app
 import whist_lobby.app
 import whist_table.app
+from whist_service import revocations
 from whist_service.host import Service, check_port_is_free, serving
-from whist_service.migrations import migrate
+from whist_service.schemas import migrate
 from whist_stack.local import LocalServers, local_servers
 
 SERVICES: Final[dict[str, Service]] = {
@@ -18,7 +19,12 @@ SERVICES: Final[dict[str, Service]] = {
     "table": whist_table.app.build,
     "ledger": whist_ledger.app.build,
 }
-SCHEMAS: Final = (whist_eventlog.SCHEMA, whist_lobby.SCHEMA, whist_ledger.SCHEMA)
+SCHEMAS: Final = (
+    revocations.SCHEMA,
+    whist_eventlog.SCHEMA,
+    whist_lobby.SCHEMA,
+    whist_ledger.SCHEMA,
+)
 
 
 @asynccontextmanager

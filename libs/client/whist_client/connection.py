@@ -3,34 +3,61 @@
 import asyncio
 import random
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import contextmanager
+import uuid
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
+from contextlib import aclosing, contextmanager
 from typing import Any, Final, TypeVar
 
 import grpc
 
 from whist.v1.accounts_pb2 import RefreshSessionRequest, Session
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
+from whist.v1.chat_pb2_grpc import ChatServiceStub
+from whist.v1.ledger_pb2_grpc import LedgerServiceStub
+from whist.v1.lobby_pb2_grpc import LobbyServiceStub
+from whist.v1.players_pb2 import Player
+from whist.v1.quick_match_pb2_grpc import QuickMatchServiceStub
+from whist.v1.table_pb2_grpc import TableServiceStub
 from whist_protocol.channels import GAME_ID_HEADER, bearer, open_channel
 from whist_protocol.errors import Reason, WhistError
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
+Item = TypeVar("Item")
 
 CALL_TIMEOUT_S: Final = 10
 SILENCE_LIMIT_S: Final = 45
 """A stream has a heartbeat at least every 20 seconds, so one this quiet is dead."""
+LONGEST_WAIT_S: Final = 10
+"""A limit that would take longer than this to wait out is left to the caller."""
 _FIRST_PAUSE_S: Final = 0.05
 _LONGEST_PAUSE_S: Final = 2
+_PAGE_SIZE: Final = 50
+
+
+def new_request_id() -> str:
+    return str(uuid.uuid4())
 
 
 class Connection:
-    def __init__(self, address: str, session: Session | None, patience_s: float) -> None:
+    def __init__(
+        self,
+        address: str,
+        session: Session | None,
+        on_session: Callable[[Session | None], object] | None,
+        patience_s: float,
+    ) -> None:
         self.channel = open_channel(address)
         self.accounts = AccountServiceStub(self.channel)
+        self.lobby = LobbyServiceStub(self.channel)
+        self.chat = ChatServiceStub(self.channel)
+        self.quick_match = QuickMatchServiceStub(self.channel)
+        self.table = TableServiceStub(self.channel)
+        self.ledger = LedgerServiceStub(self.channel)
         self.session = session
+        self._on_session = on_session
         self.patience_s = patience_s
-        self._refreshing = asyncio.Lock()
+        self._changing_session = asyncio.Lock()
         self._is_closed = False
 
     async def close(self) -> None:
@@ -48,9 +75,10 @@ class Connection:
         method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
         request: Request,
         game_id: str = "",
+        needs_token: bool = True,
     ) -> Response:
         """Every call of the API is safe to repeat as it is, so this does until it has an answer."""
-        attempts = Attempts(self)
+        attempts = Attempts(self, needs_token)
         while True:
             try:
                 with self._unless_closed():
@@ -59,6 +87,32 @@ class Connection:
                     )
             except grpc.aio.AioRpcError as error:
                 await attempts.recover_from(WhistError.from_rpc_error(error))
+
+    async def paged(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Any, Response]",
+        request: Any,
+        items_of: Callable[[Response], Iterable[Item]],
+    ) -> AsyncIterator[Item]:
+        request.page_size = request.page_size or _PAGE_SIZE
+        while True:
+            page: Any = await self.call(method, request)
+            for item in items_of(page):
+                yield item
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def changes(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
+    ) -> AsyncGenerator[Response, None]:
+        """For a stream that sends its whole state each time. Heartbeats are left out."""
+        last = None
+        async with aclosing(self.follow(lambda: method(request, metadata=self.metadata()))) as sent:
+            async for message in sent:
+                if message != last:
+                    last = message
+                    yield message
 
     async def follow(self, open_stream: Callable[[], Any]) -> AsyncGenerator[Any, None]:
         """The messages of a stream, opened again whenever it ends, until the caller stops."""
@@ -77,11 +131,29 @@ class Connection:
                 stream.cancel()
             await attempts.recover_from(error)
 
+    async def open_session(self, method: Any, request: Any) -> Player:
+        async with self._changing_session:
+            session: Session = (await self.call(method, request, needs_token=False)).session
+            self.keep(session)
+        return session.player
+
     async def refresh(self, expired: Session) -> None:
-        async with self._refreshing:
+        async with self._changing_session:
             if self.session is expired:
                 request = RefreshSessionRequest(refresh_token=expired.refresh_token)
-                self.session = (await self.call(self.accounts.RefreshSession, request)).session
+                refreshed = await self.call(
+                    self.accounts.RefreshSession, request, needs_token=False
+                )
+                self.keep(refreshed.session)
+
+    async def settled_session(self) -> Session | None:
+        async with self._changing_session:
+            return self.session
+
+    def keep(self, session: Session | None) -> None:
+        self.session = session
+        if self._on_session:
+            self._on_session(session)
 
     async def _read(self, stream: Any) -> Any:
         try:
@@ -112,7 +184,8 @@ def closed(message: str) -> WhistError:
 class Attempts:
     """Paces the tries at one thing, and gives up once it has failed for too long."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, has_token: bool = True) -> None:
+        self._has_token = has_token
         self._connection = connection
         self._session = connection.session
         self.succeeded()
@@ -125,11 +198,15 @@ class Attempts:
         """Returns when it is time to try again, or raises the error."""
         now = time.monotonic()
         self._failing_since = self._failing_since or now
-        if now - self._failing_since > self._connection.patience_s:
-            raise error from None
-        if error.reason == "TOKEN_EXPIRED" and self._session:
+        if error.reason == "TOKEN_EXPIRED" and self._session and self._session.refresh_token:
             await self._connection.refresh(self._session)
-        elif not error.retryable:
+        elif error.reason == "TOKEN_INVALID" and self._has_token:
+            # A change of password ends the old session's streams, and opens a new session.
+            if await self._connection.settled_session() in (self._session, None):
+                raise error from None
+        elif not error.retryable or (error.retry_after_s or 0) > LONGEST_WAIT_S:
+            raise error from None
+        if now - self._failing_since > self._connection.patience_s:
             raise error from None
         # Jitter keeps a crowd of clients from coming back all at once.
         await asyncio.sleep((error.retry_after_s or 0) + self._pause_s * random.uniform(0.5, 1))

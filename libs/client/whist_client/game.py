@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from whist.v1 import table_pb2 as pb
-from whist.v1.events_pb2 import Event, GameOpened, Result
+from whist.v1.events_pb2 import Event, GameEnded, GameOpened, Result
 from whist_client.connection import closed
 from whist_client.game_stream import GameStream
 from whist_fairness.shuffle import RANDOMNESS_BYTES
@@ -53,7 +53,7 @@ class Game:
         self._stream = stream
         self._to_play = to_play
         self._events: list[Event] = []
-        self._result: Result | None = None
+        self._ended: GameEnded | None = None
         self._has_joined = False
         self._has_drawn_randomness = False
         self._open_turn = 0
@@ -73,7 +73,7 @@ class Game:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if not self._result:
+        if not self._ended:
             self._fail(self._failure or closed("the game was left before its end"))
         for task in self._tasks:
             task.cancel()
@@ -88,8 +88,7 @@ class Game:
     @property
     def is_taken_over(self) -> bool:
         """Whether a bot has your seat, because you missed two turns running."""
-        seat = self.view.seat
-        return seat is not None and self.latest.controls[seat] == pb.CONTROL_TAKEN_OVER
+        return self._has_control(pb.CONTROL_TAKEN_OVER)
 
     async def reclaim(self) -> None:
         """Take your seat back from the bot."""
@@ -100,14 +99,14 @@ class Game:
         await self.send(pb.Command(resign=pb.Resign()))
 
     async def turns(self) -> AsyncIterator[Turn]:
-        """Each of your turns, until the game is over. One whose move is refused comes again.
+        """Each of your turns, until the game ends or you resign. One that is refused comes again.
 
         If a bot has taken your seat this reclaims it, unless you left your last turn unanswered.
         """
         self._open_turn = 0
         while True:
             await self._until(self._needs_the_caller)
-            if self._result:
+            if self._ended or self._has_control(pb.CONTROL_RESIGNED):
                 return
             if self.is_taken_over:
                 await self._reclaim_unless_too_late()
@@ -116,33 +115,43 @@ class Game:
             self._open_turn = turn.number
             yield Turn(turn.number, turn.deadline.ToDatetime(UTC), moves, self.view, self._play)
 
-    async def events(self) -> AsyncIterator[Event]:
-        """Every event since you joined, as you may see it, until the game is over."""
+    async def events(self, after: int | None = None) -> AsyncIterator[Event]:
+        """Every event since you joined, or since the one numbered `after`, to the game's end."""
         told = 0
-        while told < len(self._events) or not self._result:
-            await self._until(lambda: told < len(self._events) or bool(self._result))  # noqa: B023
+        if after is not None:
+            for event in await self._stream.events_after(after):
+                after = event.sequence
+                yield event
+        while told < len(self._events) or not self._ended:
+            await self._until(lambda: told < len(self._events) or bool(self._ended))  # noqa: B023
             for event in self._events[told:]:
                 told += 1
-                yield event
+                if event.sequence > (after or 0):
+                    yield event
 
     async def result(self) -> Result:
-        """Waits for the end of the game."""
-        await self._until(lambda: self._result is not None)
-        assert self._result
-        return self._result
+        """Waits for the end of the game. Raises GAME_VOIDED if an operator stopped it."""
+        await self._until(lambda: self._ended is not None)
+        assert self._ended
+        if self._ended.HasField("voided"):
+            raise WhistError.of(Reason.GAME_VOIDED, "an operator stopped the game")
+        return self._ended.result
 
     async def send(self, command: pb.Command) -> None:
         """Returns once the command is stored, and `view` shows it."""
         if self._failure:
             raise self._failure
         sequence = await self._stream.send(command)
-        await self._until(lambda: self.latest.sequence >= sequence or bool(self._result))
+        await self._until(lambda: self.latest.sequence >= sequence or bool(self._ended))
+
+    def _has_control(self, control: pb.Control.ValueType) -> bool:
+        return self.view.seat is not None and self.latest.controls[self.view.seat] == control
 
     def _needs_the_caller(self) -> bool:
         if self.is_taken_over and not self._open_turn:
             return True
         is_new_turn = self.latest.legal_moves and self.latest.turn.number != self._open_turn
-        return bool(is_new_turn or self._result)
+        return bool(is_new_turn or self._ended or self._has_control(pb.CONTROL_RESIGNED))
 
     async def _play(self, turn: int, move: Move | str) -> None:
         try:
@@ -185,13 +194,13 @@ class Game:
         self.latest, self._has_joined = update, True
         if update.HasField("view"):
             self.opened, self.view = update.view.opened, decode_view(update)
-            self._result = update.view.ended.result if update.view.HasField("ended") else None
+            self._ended = update.view.ended if update.view.HasField("ended") else None
         for event in update.events:
             self._events.append(event)
             if played := decode_event(event):
                 self.view = evolve_view(self.view, played)
             if event.HasField("game_ended"):
-                self._result = event.game_ended.result
+                self._ended = event.game_ended
         if update.randomness_wanted and self._to_play and not self._has_drawn_randomness:
             self._has_drawn_randomness = True
             self._tasks.append(asyncio.create_task(self._add_randomness()))

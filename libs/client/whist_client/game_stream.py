@@ -1,14 +1,13 @@
 """A game's updates and commands, over a stream that mends itself."""
 
 import asyncio
-import uuid
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
 
 from whist.v1 import table_pb2 as pb
-from whist.v1.table_pb2_grpc import TableServiceStub
-from whist_client.connection import CALL_TIMEOUT_S, Connection
+from whist.v1.events_pb2 import Event
+from whist_client.connection import CALL_TIMEOUT_S, Connection, new_request_id
 from whist_protocol.errors import WhistError
 
 
@@ -17,11 +16,11 @@ class GameStream:
         self, connection: Connection, game_id: str, to_play: bool, after: int | None = None
     ) -> None:
         self._connection = connection
-        self._table = TableServiceStub(connection.channel)
+        self._table = connection.table
         self._game_id = game_id
         self._to_play = to_play
         self._after = after
-        self._outbox: asyncio.Queue[pb.PlayRequest] | None = None
+        self._outbox: asyncio.Queue[pb.PlayRequest | None] | None = None
         self._awaited: dict[str, asyncio.Future[pb.Answer | None]] = {}
 
     async def updates(self) -> AsyncGenerator[pb.Update, None]:
@@ -46,9 +45,15 @@ class GameStream:
             finally:
                 self._lose_stream()
 
+    async def events_after(self, sequence: int) -> list[Event]:
+        """As far as the game has got."""
+        past = GameStream(self._connection, self._game_id, to_play=False, after=sequence)
+        async with aclosing(past.updates()) as updates:
+            return list((await anext(updates)).events)
+
     async def send(self, command: pb.Command) -> int:
         """Returns the sequence number of the command's event, or raises why it was refused."""
-        command.request_id = str(uuid.uuid4())
+        command.request_id = new_request_id()
         if answer := await self._send_on_stream(command):
             if answer.HasField("sequence"):
                 return answer.sequence
@@ -86,11 +91,13 @@ class GameStream:
             awaited.set_result(answer)
 
     def _lose_stream(self) -> None:
+        if self._outbox:
+            self._outbox.put_nowait(None)
         self._outbox = None
         for request_id in self._awaited:
             self._settle(request_id, None)
 
 
-async def _drain(outbox: asyncio.Queue[pb.PlayRequest]) -> AsyncIterator[pb.PlayRequest]:
-    while True:
-        yield await outbox.get()
+async def _drain(outbox: asyncio.Queue[pb.PlayRequest | None]) -> AsyncIterator[pb.PlayRequest]:
+    while (request := await outbox.get()) is not None:
+        yield request

@@ -44,6 +44,13 @@ where player_ids @> array[$1::uuid] and sequence = 1 and position < $2
 order by position desc
 limit $3;
 
+-- name: live_openings
+select position, body
+from eventlog.live_games join eventlog.events using (game_id)
+where sequence = 1 and position < $1
+order by position desc
+limit $2;
+
 -- name: beat
 update eventlog.heartbeat
 set beat_at = greatest(beat_at, $1),

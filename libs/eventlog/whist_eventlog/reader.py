@@ -35,7 +35,7 @@ class EventLog:
     async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]:
         rows = await self._database.fetch(SQL["game_events"], game_id, after_sequence)
         return [
-            StoredEvent(_read(body), body, hash_, seal and Seal.FromString(seal))
+            StoredEvent(read_event(body), body, hash_, seal and Seal.FromString(seal))
             for body, hash_, seal in rows
         ]
 
@@ -56,7 +56,9 @@ class EventLog:
     async def milestones(self, after_position: int, limit: int) -> list[Milestone]:
         rows = await self._database.fetch(SQL["milestones"], after_position, limit)
         return [
-            Milestone(row["position"], _read(row["opening"]).game_opened, _read(row["body"]))
+            Milestone(
+                row["position"], read_event(row["opening"]).game_opened, read_event(row["body"])
+            )
             for row in rows
         ]
 
@@ -75,7 +77,7 @@ def game_not_found() -> WhistError:
     return WhistError.of(Reason.GAME_NOT_FOUND, "no game has that id")
 
 
-def _read(body: bytes) -> Event:
+def read_event(body: bytes) -> Event:
     """Half understanding a game would be worse than leaving it to a newer replica."""
     event = Event.FromString(body)
     opened = event.game_opened

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from whist_eventlog.reader import SQL
+from whist_eventlog.reader import SQL, Milestone, read_event
 from whist_service.clock import to_datetime, to_ms
 from whist_service.database import Database
 from whist_service.paging import Page
@@ -30,6 +30,12 @@ class Schedule:
         )
         rows, next_token = page.split(found, "position")
         return [row["game_id"] for row in rows], next_token
+
+    async def openings(self, page: Page) -> tuple[list[Milestone], str]:
+        found = await self._database.fetch(SQL["live_openings"], page.below, page.rows_to_fetch)
+        rows, next_token = page.split(found, "position")
+        firsts = [(position, read_event(body)) for position, body in rows]
+        return [Milestone(at, event.game_opened, event) for at, event in firsts], next_token
 
     async def beat(self, now_ms: int, longest_gap_ms: int) -> Outage | None:
         """Note that a replica is in service. Returns the latest time that none was."""

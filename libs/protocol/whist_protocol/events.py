@@ -65,6 +65,8 @@ def encode_event(event: rules.Event) -> pb.Event:
         case rules.GameWon():
             result = pb.Result(winner=event.winner, places=event.places)
             return pb.Event(game_ended=pb.GameEnded(result=result))
+        case rules.GameVoided():
+            return pb.Event(game_ended=pb.GameEnded(voided=pb.Ruling()))
 
 
 def decode_event(event: pb.Event) -> rules.Event | None:
@@ -103,7 +105,7 @@ def decode_event(event: pb.Event) -> rules.Event | None:
         case "cut_made":
             return rules.CutMade(decode_cut(event.cut_made.cards), tuple(event.cut_made.contenders))
         case "game_ended":
-            return decode_result(event.game_ended.result)
+            return decode_result(event.game_ended) or rules.GameVoided()
         case _:
             return None
 
@@ -112,7 +114,10 @@ def decode_turn(turn: pb.TurnBegan) -> rules.TurnBegan:
     return rules.TurnBegan(turn.number, turn.seat, _TURN_KINDS[turn.kind])
 
 
-def decode_result(result: pb.Result) -> rules.GameWon:
+def decode_result(ended: pb.GameEnded) -> rules.GameWon | None:
+    if not ended.HasField("result"):
+        return None
+    result = ended.result
     return rules.GameWon(result.winner, tuple(result.places))
 
 

@@ -6,8 +6,6 @@ Events are rebuilt from a list of public fields, so a new field is secret until 
 from typing import Any, Final
 
 from whist.v1 import events_pb2 as pb
-from whist_protocol.errors import Reason, WhistError
-from whist_protocol.events import player_ids
 
 PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "game_opened": (
@@ -28,7 +26,7 @@ PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "trick_taken": ("seat",),
     "hand_ended": ("tricks_won", "new_dogs", "knocked_out", "contenders"),
     "cut_made": ("cards", "contenders"),
-    "game_ended": ("result", "secret"),
+    "game_ended": ("result", "secret", "voided"),
     "seat_taken_over": ("seat", "bot"),
     "seat_reclaimed": ("seat",),
     "player_resigned": ("seat", "bot"),
@@ -59,8 +57,3 @@ def seen_by(event: pb.Event, seat: int | None) -> pb.Event:
 
 def looks_the_same_to_all(event: pb.Event) -> bool:
     return event.WhichOneof("kind") not in _KINDS_WITH_A_PRIVATE_PART
-
-
-def check_may_see(setup: pb.GameSetup, player_id: str) -> None:
-    if setup.visibility != pb.VISIBILITY_PUBLIC and player_id not in player_ids(setup):
-        raise WhistError.of(Reason.GAME_PRIVATE, "only its players may see this game")

@@ -64,7 +64,7 @@ def decode_view(update: pb.Update) -> View:
         tricks=tuple(Trick(_decode_plays(trick.plays), trick.winner) for trick in view.tricks),
         plays=_decode_plays(view.plays),
         turn=decode_turn(update.turn) if update.HasField("turn") else None,
-        result=decode_result(view.ended.result) if view.HasField("ended") else None,
+        result=decode_result(view.ended),
     )
     return View(view.seat if view.HasField("seat") else None, board, decode_cards(view.cards))
 

@@ -9,6 +9,7 @@ from whist_rules.events import (
     Cards,
     CutMade,
     Event,
+    GameVoided,
     GameWon,
     HandDealt,
     HandEnded,
@@ -73,7 +74,7 @@ def _refusal(game: Game, command: MakeMove) -> Refusal | None:
     # Turn and seat come before the card, or a refusal would tell of someone's hand.
     board, turn = game.board, game.board.turn
     if turn is None:
-        return Refusal.GAME_OVER if board.result else Refusal.GAME_NOT_STARTED
+        return Refusal.GAME_OVER if board.hand else Refusal.GAME_NOT_STARTED
     if command.turn != turn.number:
         return Refusal.STALE_TURN
     if command.seat != turn.seat:
@@ -107,7 +108,7 @@ def _event_for(command: MakeMove) -> Event:
 
 def _play_on(board: Board, event: Event, chance: Chance) -> list[Event]:
     events = [event]
-    while not isinstance(event, (TurnBegan, GameWon)):
+    while not isinstance(event, (TurnBegan, GameWon, GameVoided)):
         board = evolve_board(board, event)
         match event:
             case CardPlayed() | Knocked():

@@ -83,6 +83,11 @@ class GameWon:
     places: tuple[int, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class GameVoided:
+    """Stopped from outside the rules, with no result."""
+
+
 Event = (
     HandDealt
     | TurnBegan
@@ -93,4 +98,5 @@ Event = (
     | HandEnded
     | CutMade
     | GameWon
+    | GameVoided
 )

@@ -9,6 +9,7 @@ from whist_rules.events import (
     CardPlayed,
     CutMade,
     Event,
+    GameVoided,
     GameWon,
     HandDealt,
     HandEnded,
@@ -52,6 +53,9 @@ def game_record(seats: int, rules: HouseRules, events: Iterable[Event]) -> Recor
                 hands[-1]["knocked_out"] = list(event.knocked_out)
             case GameWon():
                 record.update(winner=event.winner, places=list(event.places))
+            case GameVoided():
+                if plays:
+                    hands[-1]["tricks"].append({"plays": plays, "winner": None})
             case TurnBegan() | CutMade():
                 pass
         game = evolve(game, event)

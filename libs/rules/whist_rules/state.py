@@ -13,6 +13,7 @@ from whist_rules.events import (
     CutCard,
     CutMade,
     Event,
+    GameVoided,
     GameWon,
     HandDealt,
     HandEnded,
@@ -140,6 +141,8 @@ def evolve_board(board: Board, event: Event) -> Board:
             return board._replace(cuts=(*board.cuts, event.cards), contenders=event.contenders)
         case GameWon():
             return board._replace(result=event, turn=None)
+        case GameVoided():
+            return board._replace(turn=None)
 
 
 def without(cards: Cards, card: Card) -> Cards:

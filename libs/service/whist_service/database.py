@@ -26,6 +26,7 @@ OUTAGES: Final = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
+    asyncpg.DeadlockDetectedError,
 )
 _SESSION: Final = {
     "jit": "off",

@@ -9,20 +9,29 @@ from typing import Final
 
 import grpc
 import structlog
-from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.descriptor import FileDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from whist.v1 import accounts_pb2, ledger_pb2, lobby_pb2, table_pb2
+from whist.v1 import (
+    accounts_pb2,
+    admin_pb2,
+    chat_pb2,
+    ledger_pb2,
+    lobby_pb2,
+    quick_match_pb2,
+    table_pb2,
+)
 from whist_protocol.channels import PING_EVERY_MS, open_channel
+from whist_service import revocations
 from whist_service.bus import Bus
 from whist_service.chores import Chore
 from whist_service.clock import Clock, system_clock
 from whist_service.database import Database
 from whist_service.keys import public_key
-from whist_service.migrations import Schema, check_migrated
 from whist_service.rate_limit import RateLimit
 from whist_service.rpc import Router
+from whist_service.schemas import Schema, check_migrated
 from whist_service.settings import Settings, SetupError
 from whist_service.streams import Streams
 from whist_service.tokens import PLAYERS, TokenChecker
@@ -30,7 +39,19 @@ from whist_service.tokens import PLAYERS, TokenChecker
 log = structlog.get_logger()
 
 STOP_GRACE_S: Final = 3
-_PUBLIC_API: Final = [api.DESCRIPTOR for api in (accounts_pb2, lobby_pb2, table_pb2, ledger_pb2)]
+PUBLIC_API: Final = [
+    service
+    for api in (
+        accounts_pb2,
+        lobby_pb2,
+        chat_pb2,
+        quick_match_pb2,
+        table_pb2,
+        ledger_pb2,
+        admin_pb2,
+    )
+    for service in api.DESCRIPTOR.services_by_name.values()
+]
 _SERVER_OPTIONS: Final = (
     # Otherwise two servers share a port without a word.
     ("grpc.so_reuseport", 0),
@@ -58,9 +79,12 @@ class Host:
         self._services = services
         self._stack = stack
         calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
-        tokens = TokenChecker(public_key(settings, "token_public_key"), clock)
+        self._revocations = revocations.Revocations()
+        key = public_key(settings, "token_public_key")
+        tokens = TokenChecker(key, clock, self._revocations.why_revoked)
+        self._databases: list[Database] = []
         self._streams = Streams(settings, calls)
-        self._router = Router(tokens, calls, self._streams)
+        self._router = Router(tokens, calls, self._streams, settings.trusted_proxies)
         self._exposed: list[str] = []
         self._chores: list[Chore] = []
         self._server = grpc.aio.server(options=_SERVER_OPTIONS)
@@ -69,9 +93,15 @@ class Host:
     async def database(self, service: str, *schemas: Schema) -> Database:
         database = await Database.connect(self.settings, service)
         self._stack.callback(database.close)
-        for schema in schemas:
+        for schema in (*schemas, revocations.SCHEMA):
             await check_migrated(database, schema)
+        self._databases.append(database)
         return database
+
+    async def enforce_revocations(self) -> None:
+        """Done every second. The lobby also does it as soon as it has revoked something."""
+        if await self._revocations.poll(self._databases[0]):
+            self._streams.end_revoked(self._revocations.why_revoked)
 
     def bus(self, service: str) -> Bus:
         bus = Bus(self.settings, service)
@@ -87,11 +117,12 @@ class Host:
 
     def expose(
         self,
-        service: ServiceDescriptor,
+        api: FileDescriptor,
         handlers: object,
         audience: str = PLAYERS,
         open_to_all: Collection[str] = (),
     ) -> None:
+        (service,) = api.services_by_name.values()
         routes = self._router.route(service, handlers, audience, open_to_all)
         self._server.add_generic_rpc_handlers([routes])
         self._exposed.append(service.full_name)
@@ -106,12 +137,14 @@ class Host:
         return chore
 
     async def start(self) -> None:
+        await self.enforce_revocations()
+        self.repeat("enforce revocations", self.enforce_revocations, revocations.POLL_EVERY_S)
         status = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
         for name in self._exposed:
             await status.set(name, health_pb2.HealthCheckResponse.SERVING)
         # Behind the edge one service answers for all, so each describes the whole public API.
-        public = [name.full_name for file in _PUBLIC_API for name in file.services_by_name.values()]
+        public = [service.full_name for service in PUBLIC_API]
         listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(listed, self._server)
         tasks = [asyncio.create_task(chore.run()) for chore in self._chores]

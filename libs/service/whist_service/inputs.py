@@ -2,28 +2,40 @@
 
 import re
 import unicodedata
+import uuid
 from collections.abc import Sequence
 from typing import Final
 
 from google.protobuf.duration_pb2 import Duration
 
+from whist.v1.events_pb2 import VISIBILITY_PRIVATE, VISIBILITY_PUBLIC, Visibility
 from whist_bots import STRATEGIES
 from whist_protocol.errors import Reason, WhistError
 
 MIN_TURN_S: Final = 2
 MAX_TURN_S: Final = 14 * 24 * 3600
+MAX_TEXT_LENGTH: Final = 500
 _UUID: Final = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _UNPRINTABLE: Final = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 _JOINERS: Final = "\u200c\u200d"  # Persian, Indic scripts and emoji need these two.
-_BLANK_LOOKING: Final = "\u115f\u1160\u2800\u3164\uffa0"
+BLANK_LOOKING: Final = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def required(text: str, field: str) -> str:
+    if not text:
+        raise WhistError.of(Reason.MISSING_FIELD, f"{field} is required")
+    return text
 
 
 def check_id(text: str, field: str) -> str:
-    if not text:
-        raise WhistError.of(Reason.MISSING_FIELD, f"{field} is required")
-    if not _UUID.fullmatch(text):
+    if not _UUID.fullmatch(required(text, field)):
         raise WhistError.of(Reason.INVALID_ID, f"{field} must be a UUID, with its hyphens")
     return text.lower()
+
+
+def check_request_id(text: str) -> str:
+    """For calls where it is optional. One that has none is never taken for a repeat."""
+    return check_id(text, "request_id") if text else str(uuid.uuid4())
 
 
 def check_ids(texts: Sequence[str], field: str, most: int) -> list[str]:
@@ -33,15 +45,22 @@ def check_ids(texts: Sequence[str], field: str, most: int) -> list[str]:
 
 
 def check_name(text: str, longest: int) -> str:
-    """The name in Unicode's composed form, with its spaces tidied."""
+    return _tidy_line(text, longest, "a name", Reason.INVALID_NAME)
+
+
+def check_text(text: str, what: str) -> str:
+    return _tidy_line(text, MAX_TEXT_LENGTH, what, Reason.INVALID_TEXT)
+
+
+def _tidy_line(text: str, longest: int, what: str, reason: Reason.ValueType) -> str:
+    """The text in Unicode's composed form, with its spaces tidied."""
     if any(unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS for char in text):
-        message = "a name may not hold control or direction characters"
-        raise WhistError.of(Reason.INVALID_NAME, message)
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    visible = any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANK_LOOKING for c in name)
-    if not visible or len(name) > longest:
-        raise WhistError.of(Reason.INVALID_NAME, f"a name needs 1 to {longest} visible characters")
-    return name
+        raise WhistError.of(reason, f"{what} may not hold control or direction characters")
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    visible = any(unicodedata.category(c)[0] in "LNPS" and c not in BLANK_LOOKING for c in line)
+    if not visible or len(line) > longest:
+        raise WhistError.of(reason, f"{what} needs 1 to {longest} visible characters")
+    return line
 
 
 def check_turn_timeout(timeout: Duration) -> Duration:
@@ -49,6 +68,12 @@ def check_turn_timeout(timeout: Duration) -> Duration:
         message = f"turn_timeout must be whole seconds, from {MIN_TURN_S} to {MAX_TURN_S} (14 days)"
         raise WhistError.of(Reason.INVALID_TURN_TIMEOUT, message)
     return Duration(seconds=timeout.seconds)
+
+
+def check_visibility(visibility: Visibility.ValueType) -> Visibility.ValueType:
+    if visibility not in (VISIBILITY_PUBLIC, VISIBILITY_PRIVATE):
+        raise WhistError.of(Reason.INVALID_ENUM, "visibility is unset or unknown")
+    return visibility
 
 
 def check_bot(name: str) -> str:

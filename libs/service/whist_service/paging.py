@@ -12,7 +12,8 @@ from whist_protocol.errors import Reason, WhistError
 
 DEFAULT_PAGE_SIZE: Final = 20
 MAX_PAGE_SIZE: Final = 50
-_TOP: Final = 2**63 - 1
+FIRST: Final = 2**63 - 1
+"""Every row is below this, so it asks for the first page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +29,10 @@ class Page:
             raise WhistError.of(Reason.INVALID_VALUE, "page_size may not be negative")
         size = min(size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
         if not token:
-            return cls(listing, size, _TOP)
+            return cls(listing, size, FIRST)
         with suppress(ValueError):
             named, _, below = base64.urlsafe_b64decode(token).decode().rpartition(":")
-            if named == listing and 0 <= int(below) <= _TOP:
+            if named == listing and 0 <= int(below) <= FIRST:
                 return cls(listing, size, int(below))
         raise WhistError.of(Reason.INVALID_PAGE_TOKEN, "page_token did not come from this list")
 

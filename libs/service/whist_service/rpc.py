@@ -1,14 +1,14 @@
 """Turns a class of plain handlers into a gRPC service, with one way in for every call.
 
 The RPC `CreateRoom` is the method `create_room`. Its arguments are:
-- unary: the request and the `Caller` (just the request, if the RPC is open to all);
+- unary: the request and the `Caller` (or the client's address, if the RPC is open to all);
 - streaming out: the request and the `Stream`;
 - streaming both ways: the `Stream`.
 """
 
 import re
 import secrets
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +18,8 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from whist_protocol.errors import Reason, WhistError
-from whist_service.rate_limit import RateLimit
+from whist_service.addresses import FORWARDED_HEADER, Network, client_address
+from whist_service.rate_limit import RateLimit, RefusalPacer
 from whist_service.streams import Context, HungUpError, Streams, parse
 from whist_service.tokens import PLAYERS, Caller, TokenChecker
 
@@ -36,10 +37,18 @@ def as_whist_error(error: Exception, **details: str) -> WhistError:
 
 
 class Router:
-    def __init__(self, tokens: TokenChecker, calls: RateLimit, streams: Streams) -> None:
+    def __init__(
+        self,
+        tokens: TokenChecker,
+        calls: RateLimit,
+        streams: Streams,
+        trusted_proxies: Sequence[Network],
+    ) -> None:
+        self._trusted_proxies = trusted_proxies
         self._tokens = tokens
         self._calls = calls
         self._streams = streams
+        self._refusals = RefusalPacer()
 
     def route(
         self,
@@ -61,8 +70,8 @@ class Router:
         request_type = GetMessageClass(method.input_type)
 
         async def unary(data: bytes, context: Context) -> bytes:
-            caller = [self._identify(context, audience)] if audience else []
-            response = await handler(parse(request_type, data), *caller)
+            caller = self._identify(context, audience) if audience else self._address(context)
+            response = await handler(parse(request_type, data), caller)
             return bytes(response.SerializeToString())
 
         async def streaming(data: Any, context: Context) -> None:
@@ -72,30 +81,36 @@ class Router:
                 await handler(*request, stream)
 
         if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(_reporting_errors(method, streaming))
+            return grpc.stream_stream_rpc_method_handler(self._reporting_errors(method, streaming))
         if method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(_reporting_errors(method, streaming))
-        return grpc.unary_unary_rpc_method_handler(_reporting_errors(method, unary))
+            return grpc.unary_stream_rpc_method_handler(self._reporting_errors(method, streaming))
+        return grpc.unary_unary_rpc_method_handler(self._reporting_errors(method, unary))
 
     def _identify(self, context: Context, audience: str) -> Caller:
         metadata = dict(context.invocation_metadata() or ())
         caller = self._tokens.caller(str(metadata.get("authorization", "")), audience)
         if audience == PLAYERS:
             self._calls.spend(caller.id)
-        return caller
+        return caller._replace(address=self._address(context))
 
+    def _address(self, context: Context) -> str:
+        metadata = context.invocation_metadata() or ()
+        forwarded = ",".join(str(value) for key, value in metadata if key == FORWARDED_HEADER)
+        return client_address(context.peer(), forwarded, self._trusted_proxies)
 
-def _reporting_errors(method: MethodDescriptor, behaviour: Behaviour) -> Behaviour:
-    async def call(data: Any, context: Context) -> bytes | None:
-        try:
-            return await behaviour(data, context)
-        except HungUpError:
+    def _reporting_errors(self, method: MethodDescriptor, behaviour: Behaviour) -> Behaviour:
+        async def call(data: Any, context: Context) -> bytes | None:
+            try:
+                return await behaviour(data, context)
+            except HungUpError:
+                return None
+            except Exception as exception:
+                error = as_whist_error(exception, rpc=method.name)
+            if error.reason == "RATE_LIMITED":
+                await self._refusals.wait_turn()
+            log.debug("call failed", rpc=method.name, reason=error.reason)
+            with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
+                await context.abort(error.code, error.message, error.trailers())
             return None
-        except Exception as exception:
-            error = as_whist_error(exception, rpc=method.name)
-        log.debug("call failed", rpc=method.name, reason=error.reason)
-        with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
-            await context.abort(error.code, error.message, error.trailers())
-        return None
 
-    return call
+        return call

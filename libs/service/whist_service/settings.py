@@ -2,12 +2,15 @@
 
 import difflib
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from whist_service.addresses import Network
 
 _READ_ELSEWHERE: Final = ("WHIST_SECRETS_DIR", "WHIST_SERVER")
 
@@ -37,6 +40,17 @@ def _check_nats_url(text: str) -> str:
     return text
 
 
+def _read_networks(text: object) -> object:
+    try:
+        return (
+            [ip_network(each.strip()) for each in text.split(",")]
+            if isinstance(text, str)
+            else text
+        )
+    except ValueError:
+        raise ValueError("must be addresses or networks such as 10.0.0.0/8, with commas") from None
+
+
 Address = Annotated[str, AfterValidator(check_address)]
 
 
@@ -46,6 +60,7 @@ class Settings(BaseSettings):
     listen: Address = "127.0.0.1:7400"
     lobby_address: Address | None = None
     table_address: Address | None = None
+    trusted_proxies: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_read_networks)] = ()
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     database_url: Annotated[str, AfterValidator(_check_database_url)] | None = None
@@ -72,8 +87,22 @@ class Settings(BaseSettings):
     max_streams_per_player: int = Field(100, ge=1)
     max_spectators_per_game: int = Field(2_000, ge=0)
     max_calls_per_player_per_s: int = Field(1_000, ge=1)
-    max_sign_ins_per_s: int = Field(1_000, ge=1)
+
+    allow_guests: bool = True
+    seat_timeout_s: int = Field(120, ge=45, le=30 * 86_400)
+    room_idle_timeout_s: int = Field(3_600, ge=60, le=30 * 86_400)
+    chat_lifetime_s: int = Field(86_400, ge=60, le=30 * 86_400)
+    match_bots_after_s: int = Field(15, ge=0, le=3_600)
+    max_sign_ups_per_address_per_min: int = Field(1_000, ge=1)
+    max_sign_ins_per_address_per_min: int = Field(600, ge=1)
+    max_refreshes_per_address_per_s: int = Field(500, ge=1)
+    max_wrong_passwords_per_min: int = Field(10, ge=1)
+    max_wrong_codes_per_player_per_min: int = Field(10, ge=1)
+    max_wrong_codes_per_address_per_min: int = Field(300, ge=1)
+    max_new_rooms_per_player_per_min: int = Field(300, ge=1)
+    max_chat_messages_per_player_per_min: int = Field(30, ge=1)
     max_open_rooms_per_player: int = Field(50, ge=1)
+    max_live_games_per_player: int = Field(250, ge=1)
 
     def required(self, name: str) -> str:
         """The value of a setting that only some services need."""

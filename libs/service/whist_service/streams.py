@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Final, TypeVar
 
@@ -99,6 +99,11 @@ class Streams:
         self._closing = True
         for stream in self._open:
             stream.end(_shutting_down())
+
+    def end_revoked(self, why_revoked: Callable[[Caller], WhistError | None]) -> None:
+        for stream in self._open:
+            if error := why_revoked(stream.caller):
+                stream.end(error)
 
     def _check_room_for(self, caller: Caller) -> None:
         if self._closing:

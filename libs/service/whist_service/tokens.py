@@ -1,37 +1,79 @@
 """Access tokens: JWTs that the lobby signs, and that any service checks with the public key."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup
+from whist.v1.players_pb2 import ROLE_AUDITOR, ROLE_OPERATOR, ROLE_PLAYER, Role
 from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import player_ids
 from whist_service.clock import Clock
 
 PLAYERS: Final = "whist:players"
 SERVICES: Final = "whist:services"
+KEY_HOLDER: Final = "00000000-0000-0000-0000-000000000000"
+"""Stands for an operator who has no account, but has the server's own key."""
+ROLES: Final = {"player": ROLE_PLAYER, "auditor": ROLE_AUDITOR, "operator": ROLE_OPERATOR}
+ROLE_NAMES: Final = {role: name for name, role in ROLES.items()}
 _REMEMBERED_TOKENS: Final = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+class Caller(NamedTuple):
     id: str
     """A player's id, or a service's name."""
     audience: str
     expires_ms: int
-    token: str = field(repr=False)
+    role: Role.ValueType = ROLE_PLAYER
+    session_id: str = ""
+    generation: int = 0
+    """The player's, when the token was issued. Raising it is how their tokens are revoked."""
+    token: str = ""
+    address: str = ""
+    """Where this call came from."""
+
+    def __repr__(self) -> str:
+        return f"Caller({self.id})"  # Never the token.
+
+    @property
+    def sees_every_game(self) -> bool:
+        return self.role >= ROLE_AUDITOR
+
+    def check_role(self, needed: Role.ValueType) -> None:
+        if self.role < needed:
+            raise WhistError.of(Reason.ROLE_REQUIRED, f"only an {ROLE_NAMES[needed]} may do that")
+
+    def check_may_see(self, setup: GameSetup) -> None:
+        is_open = setup.visibility == VISIBILITY_PUBLIC or self.sees_every_game
+        if not is_open and self.id not in player_ids(setup):
+            raise WhistError.of(Reason.GAME_PRIVATE, "only its players may see this game")
 
 
-def issue_token(key: Ed25519PrivateKey, subject: str, audience: str, expires_ms: int) -> str:
-    return jwt.encode({"sub": subject, "aud": audience, "exp": expires_ms // 1000}, key, "EdDSA")
+def issue_token(key: Ed25519PrivateKey, holder: Caller) -> str:
+    claims = {
+        "sub": holder.id,
+        "aud": holder.audience,
+        "exp": holder.expires_ms // 1000,
+        "role": ROLE_NAMES[holder.role],
+        "sid": holder.session_id,
+        "gen": holder.generation,
+    }
+    return jwt.encode(claims, key, "EdDSA")
 
 
 class TokenChecker:
-    def __init__(self, key: Ed25519PublicKey, clock: Clock) -> None:
+    def __init__(
+        self,
+        key: Ed25519PublicKey,
+        clock: Clock,
+        why_revoked: Callable[[Caller], WhistError | None],
+    ) -> None:
         self._key = key
         self._clock = clock
+        self._why_revoked = why_revoked
         # Checking a signature costs more than making a move.
         self._read = lru_cache(_REMEMBERED_TOKENS)(self._verify)
 
@@ -41,6 +83,8 @@ class TokenChecker:
             message = "sign in, then send the header 'authorization: Bearer <access token>'"
             raise WhistError.of(Reason.TOKEN_MISSING, message)
         caller = self._read(token)
+        if error := self._why_revoked(caller):
+            raise error
         if caller.expires_ms <= self._clock():
             raise WhistError.of(Reason.TOKEN_EXPIRED, "the access token has expired; refresh it")
         if caller.audience == audience:
@@ -57,9 +101,20 @@ class TokenChecker:
                 algorithms=["EdDSA"],
                 audience=[PLAYERS, SERVICES],
                 # Expiry is checked on every use, by the service's own clock.
-                options={"require": ["sub", "aud", "exp"], "verify_exp": False},
+                options={
+                    "require": ["sub", "aud", "exp", "role", "sid", "gen"],
+                    "verify_exp": False,
+                },
             )
         except jwt.InvalidTokenError:
             message = "the access token is not one that this server issued"
             raise WhistError.of(Reason.TOKEN_INVALID, message) from None
-        return Caller(claims["sub"], claims["aud"], claims["exp"] * 1000, token)
+        return Caller(
+            id=claims["sub"],
+            audience=claims["aud"],
+            expires_ms=claims["exp"] * 1000,
+            role=ROLES.get(claims["role"], ROLE_PLAYER),
+            session_id=claims["sid"],
+            generation=claims["gen"],
+            token=token,
+        )

@@ -1,5 +1,5 @@
 """The ledger: reads the event log, and serves replays and stats of finished games."""
 
-from whist_service.migrations import Schema
+from whist_service.schemas import Schema
 
 SCHEMA = Schema("ledger", __name__)

@@ -26,4 +26,4 @@ async def build(host: Host) -> None:
 
     bus.listen(LOG_NOTICES, hear)
     api = LedgerApi(database, log, projector, names)
-    host.expose(ledger_pb2.DESCRIPTOR.services_by_name["LedgerService"], api)
+    host.expose(ledger_pb2.DESCRIPTOR, api)

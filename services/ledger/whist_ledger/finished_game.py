@@ -19,13 +19,15 @@ def summarise(events: Sequence[Event]) -> GameSummary:
     return GameSummary(
         game_id=first.game_opened.game_id,
         setup=first.game_opened.setup,
-        result=last.game_ended.result,
+        result=last.game_ended.result if last.game_ended.HasField("result") else None,
         open_time=first.time,
         end_time=last.time,
     )
 
 
 def player_results(events: Sequence[Event]) -> list[PlayerResult]:
+    if events[-1].game_ended.HasField("voided"):
+        return []
     deals = [event.hand_dealt for event in events if event.HasField("hand_dealt")]
     scores = [event.hand_ended for event in events if event.HasField("hand_ended")]
     return [

@@ -1,14 +1,13 @@
 """LedgerService."""
 
 from whist.v1 import ledger_pb2 as pb
-from whist.v1.accounts_pb2 import Player
+from whist.v1.players_pb2 import Player
 from whist_eventlog.reader import EventLog, game_not_found
 from whist_ledger.finished_game import summarise
 from whist_ledger.names import Names
 from whist_ledger.projector import SQL, Projector
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import player_ids
-from whist_protocol.secrecy import check_may_see
 from whist_rules import MAX_SEATS
 from whist_service.database import Database
 from whist_service.inputs import check_id
@@ -34,7 +33,7 @@ class LedgerApi:
             raise game_not_found()
         events = [each.event for each in stored]
         setup = events[0].game_opened.setup
-        check_may_see(setup, caller.id)
+        caller.check_may_see(setup)
         if stored[-1].seal is None:
             raise WhistError.of(Reason.GAME_NOT_FINISHED, "the game is still being played")
         return pb.GetReplayResponse(

@@ -6,8 +6,9 @@ from typing import Final
 import grpc
 import structlog
 
-from whist.v1.accounts_pb2 import GetPlayersRequest, Player
+from whist.v1.accounts_pb2 import GetPlayersRequest
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
+from whist.v1.players_pb2 import Player
 from whist_protocol.channels import bearer
 from whist_service.tokens import Caller
 

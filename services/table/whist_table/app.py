@@ -61,11 +61,11 @@ async def build(host: Host) -> None:
     bus.listen(presence.TOPIC, lambda notice: games.check_presence(connected.hear(notice)))
 
     host.expose(
-        table_pb2.DESCRIPTOR.services_by_name["TableService"],
+        table_pb2.DESCRIPTOR,
         TableApi(games, Schedule(for_reading)),
     )
     host.expose(
-        table_control_pb2.DESCRIPTOR.services_by_name["TableControlService"],
-        ControlApi(replica),
+        table_control_pb2.DESCRIPTOR,
+        ControlApi(replica, games, Schedule(for_reading)),
         audience=SERVICES,
     )

@@ -5,14 +5,24 @@ from typing import Final
 import structlog
 
 from whist.v1 import table_control_pb2 as pb
-from whist.v1.events_pb2 import VISIBILITY_PRIVATE, VISIBILITY_PUBLIC, GameSetup, Seat
+from whist.v1.events_pb2 import GameSetup, Ruling, Seat
+from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Addition
 from whist_fairness.proofs import CHAIN_START
 from whist_protocol.cards import decode_rules, encode_rules
 from whist_protocol.errors import Reason, WhistError
-from whist_service.inputs import check_bot, check_id, check_ids, check_turn_timeout
+from whist_service.inputs import (
+    check_bot,
+    check_id,
+    check_ids,
+    check_turn_timeout,
+    check_visibility,
+)
+from whist_service.paging import Page
 from whist_service.tokens import Caller
+from whist_table.games import Games
 from whist_table.live_game import Replica
+from whist_table.news import news_of
 from whist_table.recording import first_event
 
 log = structlog.get_logger()
@@ -20,7 +30,9 @@ MAX_GAME_IDS: Final = 200
 
 
 class ControlApi:
-    def __init__(self, replica: Replica) -> None:
+    def __init__(self, replica: Replica, games: Games, schedule: Schedule) -> None:
+        self._games = games
+        self._schedule = schedule
         self._replica = replica
 
     async def open_game(self, request: pb.OpenGameRequest, _: Caller) -> pb.OpenGameResponse:
@@ -42,6 +54,26 @@ class ControlApi:
         game_ids = check_ids(request.game_ids, "game_ids", MAX_GAME_IDS)
         return pb.FindEndedGamesResponse(game_ids=await self._replica.log.ended_games(game_ids))
 
+    async def find_live_games(
+        self, request: pb.FindLiveGamesRequest, _: Caller
+    ) -> pb.FindLiveGamesResponse:
+        page = Page.parse("all live", request.page_size, request.page_token)
+        openings, token = await self._schedule.openings(page)
+        return pb.FindLiveGamesResponse(games=map(news_of, openings), next_page_token=token)
+
+    async def end_game(self, request: pb.EndGameRequest, _: Caller) -> pb.EndGameResponse:
+        game_id = check_id(request.game_id, "game_id")
+        await self._games.void(game_id, _checked_ruling(request.ruling))
+        log.info("game voided", game_id=game_id, act_id=request.ruling.act_id)
+        return pb.EndGameResponse()
+
+
+def _checked_ruling(ruling: Ruling) -> Ruling:
+    return Ruling(
+        act_id=check_id(ruling.act_id, "act_id"),
+        operator_id=check_id(ruling.operator_id, "operator_id"),
+    )
+
 
 def _checked(setup: GameSetup) -> GameSetup:
     """Built afresh, so that nothing this release does not understand is stored or shown."""
@@ -57,12 +89,10 @@ def _checked(setup: GameSetup) -> GameSetup:
         raise WhistError.of(Reason.INVALID_VALUE, "a game needs at least one person")
     if len(set(players)) < len(players):
         raise WhistError.of(Reason.INVALID_VALUE, "a player may have only one seat")
-    if setup.visibility not in (VISIBILITY_PUBLIC, VISIBILITY_PRIVATE):
-        raise WhistError.of(Reason.INVALID_ENUM, "visibility is unset or unknown")
     return GameSetup(
         seats=seats,
         rules=encode_rules(rules),
-        visibility=setup.visibility,
+        visibility=check_visibility(setup.visibility),
         rated=setup.rated and len(players) == len(seats),
         turn_timeout=check_turn_timeout(setup.turn_timeout),
     )

@@ -39,10 +39,20 @@ def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -
         case ReclaimSeat():
             events = [_reclaim(state, seat)]
         case Resign():
-            events = [_resign(state, seat)]
+            events = [_resign(state, seat), *_deal_if_last(state, seat, state.randomness, now_ms)]
     events[0].actor = pb.ACTOR_PLAYER
     events[0].request_id = command.request_id
     return events
+
+
+def decide_void(state: GameState, ruling: pb.Ruling) -> list[pb.Event]:
+    """Nothing, if this very ruling has already ended the game."""
+    if state.phase != PHASE_OVER:
+        ended = pb.GameEnded(secret=state.opened.secret, voided=ruling)
+        return [pb.Event(actor=pb.ACTOR_OPERATOR, game_ended=ended)]
+    if state.last.event.game_ended.voided.act_id != ruling.act_id:
+        raise _refused(Refusal.GAME_OVER)
+    return []
 
 
 def by_the_rules(
@@ -71,14 +81,22 @@ def close_randomness(state: GameState, answers: dict[int, bytes], now_ms: int) -
 
 
 def _add_randomness(state: GameState, seat: int, randomness: bytes, now_ms: int) -> list[pb.Event]:
+    _check_not_resigned(state, seat)
     if seat in state.randomness:
         raise WhistError.of(Reason.RANDOMNESS_ALREADY_ADDED, "this seat has already answered")
     if state.phase != PHASE_RANDOMNESS:
         raise WhistError.of(Reason.RANDOMNESS_CLOSED, "the cards have already been dealt")
     added = pb.RandomnessAdded(seat=seat, declined=not randomness, randomness=randomness)
     answers = {**state.randomness, seat: randomness}
-    rest = close_randomness(state, answers, now_ms) if len(answers) == len(state.seat_of) else []
-    return [pb.Event(randomness_added=added), *rest]
+    return [pb.Event(randomness_added=added), *_deal_if_last(state, seat, answers, now_ms)]
+
+
+def _deal_if_last(
+    state: GameState, seat: int, answers: dict[int, bytes], now_ms: int
+) -> list[pb.Event]:
+    """Deal, if this seat is the last that the deal was waiting for."""
+    awaited = [each for each in state.seat_of.values() if state.owes_randomness(each)]
+    return close_randomness(state, answers, now_ms) if awaited == [seat] else []
 
 
 def _reclaim(state: GameState, seat: int) -> pb.Event:

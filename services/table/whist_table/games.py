@@ -6,6 +6,7 @@ from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
+from whist.v1.events_pb2 import Ruling
 from whist.v1.table_pb2 import PHASE_OVER
 from whist_protocol.errors import Reason, WhistError
 from whist_service.counting import count_down
@@ -54,6 +55,13 @@ class Games:
     ) -> int:
         # A caller's hang-up cancels its handler, which must not part a commit from its effects.
         return await asyncio.shield(self.spawn(self._submit(game_id, player_id, command, sender)))
+
+    async def void(self, game_id: str, ruling: Ruling) -> None:
+        async def void() -> None:
+            with self.use(game_id) as game:
+                await game.void(ruling)
+
+        await asyncio.shield(self.spawn(void()))
 
     async def drop_idle_games(self) -> None:
         idle_before_ms = self._replica.clock() - KEEP_IDLE_MS

@@ -7,21 +7,23 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
-from whist.v1.events_pb2 import Event
+from whist.v1.events_pb2 import Event, Ruling
 from whist.v1.table_pb2 import PHASE_OVER, Answer, Update
 from whist_eventlog.reader import EventLog, StoredEvent, game_not_found
 from whist_eventlog.writer import Addition, Writer
 from whist_fairness.proofs import Signer
 from whist_protocol.errors import Reason, WhistError
-from whist_protocol.secrecy import check_may_see, seen_by
+from whist_protocol.secrecy import seen_by
 from whist_service.clock import Clock
 from whist_service.settings import Settings
 from whist_service.streams import Stream
+from whist_service.tokens import Caller
 from whist_table.audience import Audience
 from whist_table.clocks import InService, decide_when_due, due_ms
 from whist_table.commands import Command
-from whist_table.decisions import decide_command, earlier_answer
+from whist_table.decisions import decide_command, decide_void, earlier_answer
 from whist_table.presence import Presence
 from whist_table.recording import next_events
 from whist_table.state import GameState
@@ -81,16 +83,23 @@ class LiveGame:
             state = self.state or await self._refresh()
             if state.phase == PHASE_OVER:
                 return False
-            now_ms = self._now_ms(state)
-            events = await decide_when_due(state, service, now_ms, self._bot_pause_ms(state))
+            clock, pause_ms = partial(self._now_ms, state), self._bot_pause_ms(state)
+            events, now_ms = await decide_when_due(state, service, clock, pause_ms)
             addition = self._addition(state, events, now_ms, postpones=True)
             if not await self._commit(state, addition):
                 return True
             return bool(events) and addition.due_ms <= now_ms
 
-    async def snapshot(self, player_id: str) -> Update:
+    async def void(self, ruling: Ruling) -> None:
+        async with self._lock:
+            state = self.state or await self._refresh()
+            while events := decide_void(state, ruling):
+                now_ms = self._now_ms(state)
+                await self._commit(state, self._addition(state, events, now_ms, postpones=False))
+
+    async def snapshot(self, caller: Caller) -> Update:
         state = await self._current_state()
-        seat = _seat_to_watch_from(state, player_id)
+        seat = _seat_to_watch_from(state, caller)
         return snapshot_for(state, self.audience.connected_seats, seat)
 
     @asynccontextmanager
@@ -99,7 +108,8 @@ class LiveGame:
     ) -> AsyncIterator[Viewer]:
         """Its first update is the current view, or else every event after the one named."""
         state = await self._current_state()
-        seat = (_own_seat if to_play else _seat_to_watch_from)(state, stream.caller.id)
+        caller = stream.caller
+        seat = _own_seat(state, caller.id) if to_play else _seat_to_watch_from(state, caller)
         if after is not None and after > state.sequence:
             message = f"the game has {state.sequence} events; join again without after_sequence"
             raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
@@ -203,6 +213,6 @@ def _own_seat(state: GameState, player_id: str) -> int:
     return state.seat_of[player_id]
 
 
-def _seat_to_watch_from(state: GameState, player_id: str) -> int | None:
-    check_may_see(state.opened.setup, player_id)
-    return state.seat_of.get(player_id)
+def _seat_to_watch_from(state: GameState, caller: Caller) -> int | None:
+    caller.check_may_see(state.opened.setup)
+    return state.seat_of.get(caller.id)

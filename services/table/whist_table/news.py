@@ -20,7 +20,8 @@ async def relay_news(log: EventLog, bus: Bus) -> None:
         await bus.connected()
         async with bus.jetstream() as jetstream:
             for milestone in milestones:
-                topic, news = _news_of(milestone)
+                news = news_of(milestone)
+                topic = GAME_OPENED if milestone.event.HasField("game_opened") else GAME_ENDED
                 await jetstream.publish(
                     bus.subject(topic),
                     news.SerializeToString(),
@@ -29,10 +30,14 @@ async def relay_news(log: EventLog, bus: Bus) -> None:
         await log.advance_news_checkpoint(milestones[-1].position)
 
 
-def _news_of(milestone: Milestone) -> tuple[str, GameNews]:
+def news_of(milestone: Milestone) -> GameNews:
     position, opened, event = milestone
-    news = GameNews(game_id=opened.game_id, position=position, time=event.time, setup=opened.setup)
-    if event.HasField("game_opened"):
-        return GAME_OPENED, news
-    news.result.CopyFrom(event.game_ended.result)
-    return GAME_ENDED, news
+    ended = event.game_ended
+    return GameNews(
+        game_id=opened.game_id,
+        position=position,
+        time=event.time,
+        setup=opened.setup,
+        result=ended.result if ended.HasField("result") else None,
+        voided=ended.HasField("voided"),
+    )

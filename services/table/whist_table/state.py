@@ -77,7 +77,7 @@ class GameState:
         return FairChance(self.opened.secret, self.opened.game_id, by_seat)
 
     def owes_randomness(self, seat: int) -> bool:
-        return self.phase == PHASE_RANDOMNESS and seat not in self.randomness
+        return self.phase == PHASE_RANDOMNESS and seat not in (*self.randomness, *self.resigned)
 
     def is_played_by_a_person(self, seat: int) -> bool:
         return self.seats[seat].control == table_pb2.CONTROL_PLAYER

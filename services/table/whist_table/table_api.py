@@ -57,7 +57,7 @@ class TableApi:
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
         with self._games.use(check_id(request.game_id, "game_id")) as game:
-            return pb.GetGameResponse(update=await game.snapshot(caller.id))
+            return pb.GetGameResponse(update=await game.snapshot(caller))
 
     async def list_live_games(
         self, request: pb.ListLiveGamesRequest, caller: Caller
@@ -67,7 +67,7 @@ class TableApi:
         response = pb.ListLiveGamesResponse(next_page_token=token)
         for game_id in game_ids:
             with self._games.use(game_id) as game:
-                if (update := await game.snapshot(caller.id)).phase != pb.PHASE_OVER:
+                if (update := await game.snapshot(caller)).phase != pb.PHASE_OVER:
                     response.games.append(update)
         return response
 

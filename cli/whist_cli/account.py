@@ -1,0 +1,160 @@
+"""`whist account`: who the other commands act as."""
+
+import json
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TextIO
+
+import click
+
+from whist_cli.display import as_json
+from whist_cli.identity import Identity, is_known_to
+from whist_cli.options import as_player
+from whist_cli.players import describe_account
+from whist_cli.running import asynchronous, run
+from whist_client import Client
+
+
+@click.group()
+def account() -> None:
+    """Sign in, and look after your account.
+
+    Passwords are asked for at a terminal, and otherwise read from standard input, one to a line.
+    """
+
+
+@account.command()
+@as_player
+@asynchronous
+async def show(who: Identity) -> None:
+    """Say who you are signed in as."""
+    async with who.client(or_guest=False) as client:
+        click.echo(describe_account(await client.account()))
+
+
+@account.command()
+@click.argument("name")
+@as_player
+def register(who: Identity, name: str) -> None:
+    """Make an account with a password. If you are a guest, you keep your games."""
+    password = _ask("New password", twice=True)
+
+    async def call() -> None:
+        async with who.remembering(who.remembered()) as client:
+            if await is_known_to(who.server, client) and (await client.account()).guest:
+                await client.register(password, name)
+            else:
+                await client.sign_up(name, password)
+            click.echo(describe_account(await client.account()))
+
+    run(call())
+
+
+@account.command()
+@click.argument("name")
+@as_player
+def sign_in(who: Identity, name: str) -> None:
+    """Sign in with your password."""
+    password = _ask("Password")
+
+    async def call() -> None:
+        async with _signing_in(who) as client:
+            await client.sign_in(name, password)
+
+    run(call())
+
+
+@account.command()
+@click.argument("code")
+@as_player
+def reset(who: Identity, code: str) -> None:
+    """Set a new password with a CODE from an operator."""
+    password = _ask("New password", twice=True)
+
+    async def call() -> None:
+        async with _signing_in(who) as client:
+            await client.reset_password(code, password)
+
+    run(call())
+
+
+@account.command()
+@as_player
+def password(who: Identity) -> None:
+    """Change your password, and sign your other devices out."""
+    old, new = _ask("Password"), _ask("New password", twice=True)
+
+    async def call() -> None:
+        async with who.client(or_guest=False) as client:
+            await client.change_password(old, new)
+
+    run(call())
+    click.echo("The password is changed.")
+
+
+@account.command()
+@click.option("--everywhere", is_flag=True, help="Sign your other devices out too.")
+@as_player
+@asynchronous
+async def sign_out(who: Identity, everywhere: bool) -> None:
+    """End this session. A guest cannot come back."""
+    async with who.remembering(who.remembered()) as client:
+        await client.sign_out(everywhere)
+    click.echo("Signed out.")
+
+
+@account.command()
+@click.argument("name")
+@as_player
+@asynchronous
+async def rename(who: Identity, name: str) -> None:
+    """Change your name."""
+    async with who.client(or_guest=False) as client:
+        click.echo(describe_account(await client.rename(name)))
+
+
+@account.command()
+@click.option("-o", "--output", type=click.File("w", atomic=True), default="-", help="A file.")
+@as_player
+@asynchronous
+async def export(who: Identity, output: TextIO) -> None:
+    """Write all that the server holds about you, as JSON."""
+    async with who.client(or_guest=False) as client:
+        data = as_json(await client.export_account())
+        data["stats"] = as_json(await client.stats())
+        data["games"] = [as_json(game) async for game in client.finished_games()]
+    output.write(json.dumps(data, indent=2) + "\n")
+
+
+@account.command()
+@click.confirmation_option(prompt="Delete your account for good?")
+@as_player
+def delete(who: Identity) -> None:
+    """Erase your account. Your games stay, under an id with no name."""
+
+    async def is_guest() -> bool:
+        async with who.client(or_guest=False) as client:
+            return (await client.account()).guest
+
+    async def call(password: str) -> None:
+        async with who.client(or_guest=False) as client:
+            await client.delete_account(password)
+
+    run(call("" if run(is_guest()) else _ask("Password")))
+    click.echo("The account is deleted.")
+
+
+@asynccontextmanager
+async def _signing_in(who: Identity) -> AsyncIterator[Client]:
+    async with who.remembering() as client:
+        await is_known_to(who.server, client)
+        yield client
+        click.echo(describe_account(await client.account()))
+
+
+def _ask(what: str, twice: bool = False) -> str:
+    """Call it outside the event loop, which would hold back a Ctrl-C."""
+    if sys.stdin.isatty():
+        return str(click.prompt(what, hide_input=True, confirmation_prompt=twice, err=True))
+    return sys.stdin.readline().rstrip("\r\n")

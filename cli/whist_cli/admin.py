@@ -1,0 +1,183 @@
+"""`whist admin`: what operators do. A PLAYER is a name or an id."""
+
+import re
+from typing import Final
+from uuid import UUID
+
+import click
+
+from whist_cli.display import as_json, print_json, print_table, printable, when
+from whist_cli.identity import Identity
+from whist_cli.options import as_anyone, json_option, limit_option
+from whist_cli.players import describe_account, describe_seats, id_of, names_of
+from whist_cli.running import asynchronous, first
+from whist_protocol.events import player_ids
+from whist_service.tokens import ROLES
+
+_SECONDS_IN: Final = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+reason_option = click.option(
+    "--reason", required=True, help="Why. It is recorded, and the player concerned can read it."
+)
+player_argument = click.argument("player")
+
+
+def _read_duration(_: click.Context, __: click.Parameter, text: str) -> int:
+    if match := re.fullmatch(r"([0-9]{1,9})([smhd])", text):
+        return int(match[1]) * _SECONDS_IN[match[2]]
+    raise click.BadParameter("write a length of time such as 30m, 12h or 7d")
+
+
+@click.group()
+def admin() -> None:
+    """Moderate players and games. A PLAYER is a name or an id.
+
+    Sign in as an operator, or pass --local on the server's own machine.
+    """
+
+
+@admin.command()
+@player_argument
+@as_anyone
+@asynchronous
+async def show(who: Identity, player: str) -> None:
+    """Show a player's account."""
+    async with who.client(or_guest=False) as client:
+        click.echo(describe_account(await client.admin.inspect(await id_of(client, player))))
+
+
+@admin.command()
+@player_argument
+@click.argument("role", type=click.Choice(list(ROLES)))
+@reason_option
+@as_anyone
+@asynchronous
+async def grant(who: Identity, player: str, role: str, reason: str) -> None:
+    """Set a player's role."""
+    async with who.client(or_guest=False) as client:
+        account = await client.admin.grant(await id_of(client, player), role, reason)
+    click.echo(describe_account(account))
+
+
+@admin.command()
+@player_argument
+@reason_option
+@as_anyone
+@asynchronous
+async def ban(who: Identity, player: str, reason: str) -> None:
+    """Shut a player out, open streams included."""
+    async with who.client(or_guest=False) as client:
+        click.echo(describe_account(await client.admin.ban(await id_of(client, player), reason)))
+
+
+@admin.command()
+@player_argument
+@reason_option
+@as_anyone
+@asynchronous
+async def unban(who: Identity, player: str, reason: str) -> None:
+    """Lift a ban."""
+    async with who.client(or_guest=False) as client:
+        click.echo(describe_account(await client.admin.unban(await id_of(client, player), reason)))
+
+
+@admin.command()
+@player_argument
+@click.option(
+    "--for",
+    "seconds",
+    default="1d",
+    metavar="TIME",
+    callback=_read_duration,
+    help="Such as 30m, 12h or 7d. 0s lifts a mute.",
+)
+@reason_option
+@as_anyone
+@asynchronous
+async def mute(who: Identity, player: str, seconds: int, reason: str) -> None:
+    """Stop a player from chatting."""
+    async with who.client(or_guest=False) as client:
+        account = await client.admin.mute(await id_of(client, player), seconds, reason)
+    click.echo(describe_account(account))
+
+
+@admin.command()
+@player_argument
+@click.argument("name")
+@reason_option
+@as_anyone
+@asynchronous
+async def rename(who: Identity, player: str, name: str, reason: str) -> None:
+    """Change a player's name."""
+    async with who.client(or_guest=False) as client:
+        account = await client.admin.rename(await id_of(client, player), name, reason)
+    click.echo(describe_account(account))
+
+
+@admin.command()
+@player_argument
+@reason_option
+@as_anyone
+@asynchronous
+async def reset_password(who: Identity, player: str, reason: str) -> None:
+    """Print a code for `whist account reset`. It works once, for a day."""
+    async with who.client(or_guest=False) as client:
+        click.echo(await client.admin.issue_password_reset(await id_of(client, player), reason))
+
+
+@admin.command()
+@limit_option
+@json_option
+@as_anyone
+@asynchronous
+async def games(who: Identity, limit: int, in_json: bool) -> None:
+    """List the games in play, newest first."""
+    async with who.client(or_guest=False) as client:
+        live = await first(limit, client.admin.live_games())
+        names = await names_of(client, (id_ for game in live for id_ in player_ids(game.setup)))
+    if in_json:
+        for game in live:
+            print_json(as_json(game))
+        return
+    rows = ([game.game_id, when(game.time), describe_seats(game.setup, names)] for game in live)
+    print_table(["game", "opened", "seats"], rows, text_columns=3)
+
+
+@admin.command()
+@click.argument("game", type=click.UUID)
+@reason_option
+@as_anyone
+@asynchronous
+async def void(who: Identity, game: UUID, reason: str) -> None:
+    """Stop a live game. It is sealed, with its secret, and counts for nobody."""
+    async with who.client(or_guest=False) as client:
+        await client.admin.void(str(game), reason)
+    click.echo(f"Game {game} is void.")
+
+
+@admin.command("log")
+@click.argument("target", required=False)
+@limit_option
+@json_option
+@as_anyone
+@asynchronous
+async def acts(who: Identity, target: str | None, limit: int, in_json: bool) -> None:
+    """List what operators have done, latest first; to one player or game if TARGET is given."""
+    async with who.client(or_guest=False) as client:
+        done = await first(limit, client.admin.acts(await id_of(client, target) if target else ""))
+        names = await names_of(client, (id_ for a in done for id_ in (a.operator_id, a.target_id)))
+    if in_json:
+        for act in done:
+            print_json(as_json(act))
+        return
+    rows = (
+        [
+            when(act.time),
+            names[act.operator_id],
+            " ".join(filter(None, [act.action, act.detail, "(pending)" if act.pending else ""])),
+            names[act.target_id],
+            printable(act.reason),
+        ]
+        for act in done
+    )
+    print_table(["time", "operator", "act", "on", "reason"], rows, text_columns=5)

@@ -1,0 +1,44 @@
+"""Players as the command line names and shows them."""
+
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Final
+
+from whist.v1.events_pb2 import GameSetup
+from whist.v1.players_pb2 import Account
+from whist_cli.display import printable, when
+from whist_client import Client
+from whist_service.tokens import KEY_HOLDER, ROLE_NAMES
+
+_IDS_PER_CALL: Final = 350
+
+
+async def id_of(client: Client, name_or_id: str) -> str:
+    with suppress(ValueError):
+        if len(name_or_id) == len(KEY_HOLDER):  # No name is this long.
+            return str(uuid.UUID(name_or_id))
+    return (await client.player_named(name_or_id)).id
+
+
+async def names_of(client: Client, player_ids: Iterable[str]) -> dict[str, str]:
+    """Where there is no name, the id stands in."""
+    ids = list(set(player_ids))
+    names = {id_: id_ for id_ in ids} | {KEY_HOLDER: "(the server's key)"}
+    for start in range(0, len(ids), _IDS_PER_CALL):
+        for player in await client.players(ids[start : start + _IDS_PER_CALL]):
+            names[player.id] = printable(player.name)
+    return names
+
+
+def describe_seats(setup: GameSetup, names: dict[str, str]) -> str:
+    return ", ".join(f"{s.bot} bot" if s.bot else names[s.player_id] for s in setup.seats)
+
+
+def describe_account(account: Account) -> str:
+    facts = [ROLE_NAMES[account.role], "guest" if account.guest else "registered"]
+    if account.banned:
+        facts.append("banned")
+    if account.HasField("mute_end_time"):
+        facts.append(f"muted until {when(account.mute_end_time)}")
+    return f"{printable(account.player.name)} ({account.player.id}): {', '.join(facts)}"

@@ -1,0 +1,5 @@
+"""The lobby: who players are, and the rooms where they meet."""
+
+from whist_service.schemas import Schema
+
+SCHEMA = Schema("lobby", __name__)

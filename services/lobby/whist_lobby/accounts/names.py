@@ -1,0 +1,39 @@
+"""What a player may be called, and when two names count as the same."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from typing import Final
+
+from whist_protocol.errors import Reason, WhistError
+from whist_service.inputs import BLANK_LOOKING, check_name
+
+MAX_NAME_LENGTH: Final = 32
+_BLANK: Final = re.compile(f"[{BLANK_LOOKING}]")
+# Marks that Unicode says to draw as nothing, such as variation selectors.
+_UNSEEN: Final = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+
+
+def check_player_name(text: str) -> str:
+    return check_name(text, MAX_NAME_LENGTH)
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in letter case, width, spacing or invisible marks."""
+    spaced = _BLANK.sub(" ", _UNSEEN.sub("", name))
+    seen = "".join(char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf"))
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", seen).casefold())
+    return " ".join(folded.split())
+
+
+def guest_names(wish: str) -> Iterator[str]:
+    """The wish, and then the wish with ever longer numbers."""
+    yield wish
+    for digits in (2, 4, 6, 8, 10, 12):
+        number = f" {secrets.randbelow(10**digits):0{digits}}"
+        yield wish[: MAX_NAME_LENGTH - len(number)].rstrip() + number
+
+
+def name_taken() -> WhistError:
+    return WhistError.of(Reason.NAME_TAKEN, "another player has that name")

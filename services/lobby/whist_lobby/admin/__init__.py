@@ -1,0 +1,1 @@
+"""What operators do, and the record of it."""

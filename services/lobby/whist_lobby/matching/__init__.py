@@ -1,0 +1,1 @@
+"""Quick match: a queue for each size of table."""

@@ -1,0 +1,1 @@
+"""Where players meet: seats, chat, and the way to a game."""

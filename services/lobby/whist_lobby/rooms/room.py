@@ -1,0 +1,190 @@
+"""A room, and the rules for changing it. No I/O. A change that is already made is no error."""
+
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Final, Literal
+
+from google.protobuf.duration_pb2 import Duration
+
+from whist.v1 import lobby_pb2 as pb
+from whist.v1.events_pb2 import GameSetup, Seat
+from whist.v1.players_pb2 import ROLE_OPERATOR, Player
+from whist_protocol.errors import Reason, WhistError
+from whist_rules import MIN_SEATS
+from whist_service.clock import to_ms, to_timestamp
+from whist_service.tokens import Caller
+
+DEFAULT_TURN_TIMEOUT: Final = Duration(seconds=30)
+REMEMBERED_KICKS: Final = 100
+
+State = Literal["open", "starting", "playing", "finished", "closed"]
+
+
+@dataclass(slots=True)
+class Member:
+    id: str
+    name: str | None = None
+    bot: str | None = None
+    ready: bool = False
+    held_until: datetime | None = None
+    """None for someone who has just been seated; the store then starts their time."""
+
+
+@dataclass(slots=True)
+class Room:
+    seats: int
+    setup: GameSetup
+    host_id: str
+    created_by: str
+    created_at: datetime
+    members: list[Member]
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    name: str = ""
+    state: State = "open"
+    code: str | None = None
+    chat_disabled: bool = False
+    kicked: list[str] = field(default_factory=list)
+    game_id: str | None = None
+    rematch_id: str | None = None
+    version: int = 0
+    due_at: datetime | None = None
+
+    @property
+    def people(self) -> list[Member]:
+        return [member for member in self.members if not member.bot]
+
+    def has(self, member_id: str) -> bool:
+        return any(member.id == member_id for member in self.members)
+
+    def is_visible_to(self, caller: Caller) -> bool:
+        return self.code is None or self.has(caller.id) or caller.role >= ROLE_OPERATOR
+
+    def check_visible_to(self, caller: Caller) -> None:
+        if not self.is_visible_to(caller):
+            raise room_not_found()
+
+    def check_member(self, player_id: str) -> None:
+        if not self.has(player_id):
+            raise not_a_member()
+
+    def check_host(self, player_id: str) -> None:
+        if player_id != self.host_id:
+            raise WhistError.of(Reason.NOT_HOST, "only the host may do that")
+
+    def seat(self, member: Member) -> None:
+        if self.has(member.id):
+            return
+        if member.id in self.kicked:
+            raise WhistError.of(Reason.KICKED, "the host has removed you from this room")
+        self._check_open()
+        if len(self.members) >= self.seats:
+            raise WhistError.of(Reason.ROOM_FULL, f"all {self.seats} seats are taken")
+        self.members.append(member)
+
+    def unseat(self, member_id: str) -> None:
+        if not self.has(member_id):
+            return
+        self._check_open()
+        self.members = [member for member in self.members if member.id != member_id]
+        if not self.people:
+            self.state = "closed"
+        elif self.host_id == member_id:
+            self.host_id = self.people[0].id
+
+    def kick(self, player_id: str) -> None:
+        if player_id == self.host_id:
+            raise WhistError.of(Reason.NOT_ON_YOURSELF, "a host leaves with LeaveRoom")
+        if any(person.id == player_id for person in self.people):
+            self.unseat(player_id)
+            self.kicked = [*self.kicked, player_id][-REMEMBERED_KICKS:]
+
+    def remove_bot(self, member_id: str) -> None:
+        if any(person.id == member_id for person in self.people):
+            raise WhistError.of(Reason.INVALID_VALUE, "that member is a person, not a bot")
+        self.unseat(member_id)
+
+    def set_ready(self, player_id: str, ready: bool) -> None:
+        self.check_member(player_id)
+        for member in self.members:
+            if member.id == player_id and member.ready != ready:
+                self._check_open()
+                member.ready = ready
+
+    def start(self, bots: Iterable[str] = ()) -> None:
+        """Fix the game's id and seats, so that anyone can safely repeat its opening."""
+        if self.game_id:
+            return
+        self._check_open()
+        self.members += [Member(str(uuid.uuid4()), bot=bot) for bot in bots]
+        del self.members[self.seats :]
+        if len(self.members) < MIN_SEATS:
+            message = f"a game needs at least {MIN_SEATS} players; wait for another, or add a bot"
+            raise WhistError.of(Reason.TOO_FEW_PLAYERS, message)
+        if not all(map(self._is_ready, self.members)):
+            raise WhistError.of(Reason.PLAYERS_NOT_READY, "someone in the room is not ready")
+        seats = (Seat(bot=m.bot) if m.bot else Seat(player_id=m.id) for m in self.members)
+        self.setup.MergeFrom(GameSetup(seats=seats, rated=self.members == self.people))
+        self.state, self.game_id = "starting", str(uuid.uuid4())
+
+    def let_lapse(self, now: datetime) -> None:
+        """Close an idle room, or free the seats of those who have vanished."""
+        if self.state == "open" and self.due_at and self.due_at <= now:
+            self.state = "closed"
+        for person in self.people:
+            if self.state == "open" and person.held_until and person.held_until <= now:
+                self.unseat(person.id)
+
+    def again(self, host_id: str, now: datetime) -> "Room":
+        """A new room like this one, in which the same group must say that they are ready."""
+        setup = GameSetup(
+            rules=self.setup.rules,
+            visibility=self.setup.visibility,
+            turn_timeout=self.setup.turn_timeout,
+        )
+        members = [Member(m.id, m.name, m.bot, ready=m.id == host_id) for m in self.members]
+        room = Room(self.seats, setup, host_id, self.created_by, now, members, name=self.name)
+        room.chat_disabled, room.kicked = self.chat_disabled, self.kicked
+        return room
+
+    def to_proto(self) -> pb.Room:
+        return pb.Room(
+            id=self.id,
+            name=self.name,
+            state=pb.RoomState.Value(f"ROOM_STATE_{self.state.upper()}"),
+            host_id=self.host_id,
+            seats=self.seats,
+            members=map(self._member_to_proto, self.members),
+            turn_timeout=self.setup.turn_timeout,
+            rules=self.setup.rules,
+            visibility=self.setup.visibility,
+            code=self.code or "",
+            chat_disabled=self.chat_disabled,
+            # While the room is starting, the table may not know the id yet.
+            game_id="" if self.state == "starting" else self.game_id or "",
+            rematch_room_id=self.rematch_id or "",
+            create_time=to_timestamp(to_ms(self.created_at)),
+            version=self.version,
+        )
+
+    def _member_to_proto(self, member: Member) -> pb.Member:
+        if member.bot:
+            return pb.Member(id=member.id, bot=member.bot, ready=True)
+        player = Player(id=member.id, name=member.name or "")
+        return pb.Member(id=member.id, player=player, ready=self._is_ready(member))
+
+    def _is_ready(self, member: Member) -> bool:
+        return member.ready or member.id == self.host_id or bool(member.bot)
+
+    def _check_open(self) -> None:
+        if self.state != "open":
+            raise WhistError.of(Reason.ROOM_NOT_OPEN, f"the room is {self.state}")
+
+
+def room_not_found() -> WhistError:
+    return WhistError.of(Reason.ROOM_NOT_FOUND, "there is no such room")
+
+
+def not_a_member() -> WhistError:
+    return WhistError.of(Reason.NOT_A_MEMBER, "you have no seat in this room")

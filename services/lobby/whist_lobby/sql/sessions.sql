@@ -1,0 +1,37 @@
+-- name: add
+-- Returns the sessions that had to make way for it: those that went unused for longest.
+with added as (
+    insert into lobby.sessions (id, player_id, refresh_hash, created_at, expires_at)
+    values ($1, $2, $3, $4, $5)
+)
+delete from lobby.sessions where id in (
+    select id from lobby.sessions where player_id = $2
+    order by expires_at desc, number desc offset $6 - 1
+)
+returning id::text;
+
+-- name: lock
+select id::text, player_id::text, refresh_hash, salt from lobby.sessions
+where (refresh_hash = $1 or previous_hash = $1) and expires_at > $2
+for update;
+
+-- name: rotate
+update lobby.sessions
+set previous_hash = refresh_hash, refresh_hash = $2, salt = $3, expires_at = $4
+where id = $1;
+
+-- name: end
+delete from lobby.sessions
+where player_id = (select player_id from lobby.sessions where $1 in (refresh_hash, previous_hash))
+    and ($2 or $1 in (refresh_hash, previous_hash))
+returning id::text;
+
+-- name: end_all
+delete from lobby.sessions where player_id = $1 returning id::text;
+
+-- name: of_player
+select created_at, expires_at from lobby.sessions where player_id = $1 order by number;
+
+-- name: drop_expired
+delete from lobby.sessions
+where id in (select id from lobby.sessions where expires_at <= $1 limit 10000);
