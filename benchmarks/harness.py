@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import asyncpg
 import psutil
 
 from whist_client import Client
@@ -33,6 +34,9 @@ class Bench:
             "WHIST_TABLE_ADDRESS": self.table,
             "WHIST_LOG_LEVEL": "error",
             "WHIST_MAX_STREAMS_PER_PLAYER": "1000",
+            "WHIST_MAX_LIVE_GAMES_PER_PLAYER": "100000",
+            "WHIST_MAX_NEW_ROOMS_PER_PLAYER_PER_MIN": "100000",
+            "WHIST_TRUSTED_PROXIES": "127.0.0.1",
         }
         process = await asyncio.create_subprocess_exec(
             sys.executable,
@@ -53,6 +57,12 @@ class Bench:
         if not (process.stdout and await process.stdout.readline()):
             raise RuntimeError(f"the {service} did not start")
         return psutil.Process(process.pid)
+
+    async def postgres(self) -> "asyncpg.Connection[asyncpg.Record]":
+        password = self.servers.settings().required("admin_database_password")
+        admin = await asyncpg.connect(self.servers.database_url, user="postgres", password=password)
+        self.stack.push_async_callback(admin.close)
+        return admin
 
     async def guest(self) -> Client:
         client = await self.stack.enter_async_context(Client(self.lobby))

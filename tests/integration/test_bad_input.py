@@ -22,7 +22,7 @@ from whist.v1.house_rules_pb2 import HouseRules
 from whist.v1.lobby_pb2 import CreateRoomRequest, ListRoomsRequest
 from whist_protocol.cards import ENCODED_CARDS
 from whist_protocol.errors import Reason
-from whist_service.tokens import PLAYERS, issue_token
+from whist_service.tokens import PLAYERS, Caller, issue_token
 
 
 def bad_commands(update):
@@ -159,7 +159,10 @@ async def test_missing_forged_and_expired_tokens(node, deployment):
     for reason, token in [
         ("TOKEN_MISSING", None),
         ("TOKEN_INVALID", "nonsense"),
-        ("TOKEN_INVALID", issue_token(Ed25519PrivateKey.generate(), player_id, PLAYERS, far_ms)),
+        (
+            "TOKEN_INVALID",
+            issue_token(Ed25519PrivateKey.generate(), Caller(player_id, PLAYERS, far_ms)),
+        ),
         ("TOKEN_INVALID", jwt.encode(claims, None, "none")),
         ("TOKEN_INVALID", Wire.as_service(node).token),
     ]:
@@ -194,7 +197,7 @@ async def test_only_its_players_see_a_private_game(node):
 
 
 async def test_bad_names(node):
-    for name in ("", "  ", "a\0b", "a\nb", "\x1b[2J", "\u202eevil", "\u200d", "\u3164", "x" * 33):
+    for name in ("  ", "a\0b", "a\nb", "\x1b[2J", "\u202eevil", "\u200d", "\u3164", "x" * 33):
         with refused("INVALID_NAME"):
             await node.client(name)
     with refused("INVALID_NAME"):

@@ -12,6 +12,7 @@ from tests.support.wire import (
     WireGame,
     move_command,
     play_seat,
+    randomness_command,
     reclaim_command,
     refused,
     resign_command,
@@ -231,3 +232,23 @@ async def test_resigning_twice_and_reclaiming_what_is_not_yours(node, game):
         with refused(reason):
             await seat.submit(game.id, command)
     assert await game.seats[0].get(game.id) == before
+
+
+async def test_a_short_clock_allows_time_to_reconnect_after_an_outage(deployment):
+    node = await deployment.start("lobby", "table", **NOTICING_OUTAGES)
+    game = await WireGame.dealt(node, turn_timeout={"seconds": 2})
+    _, update = await game.on_turn()
+    await node.stop()
+    deployment.clock.advance(100)
+    await deployment.start("table", **NOTICING_OUTAGES)
+    event = await (await Timeline.of(deployment, game.id)).next_after(update.sequence)
+    assert event.clock_extended.deadline.ToMilliseconds() == deployment.clock() + 5_000
+
+
+@pytest.mark.parametrize("resigns_first", [True, False])
+async def test_the_deal_does_not_wait_for_someone_who_has_resigned(node, resigns_first):
+    game = await WireGame.opened(node, players=2)
+    steps = [(game.seats[0], resign_command()), (game.seats[1], randomness_command())]
+    for seat, command in steps if resigns_first else steps[::-1]:
+        await seat.submit(game.id, command)
+    assert (await game.seats[1].get(game.id)).view.hand == 1

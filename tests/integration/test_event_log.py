@@ -12,7 +12,7 @@ from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Addition, Writer
 from whist_fairness.proofs import CHAIN_START, chain_hash
 from whist_service.database import Database
-from whist_service.migrations import migrate
+from whist_service.schemas import migrate
 from whist_service.settings import SetupError
 
 
@@ -126,7 +126,7 @@ async def test_each_role_has_only_the_grants_that_it_needs(deployment, role, sta
 
 async def test_replicas_that_start_together_migrate_once(deployment):
     admin = await deployment.connect()
-    await admin.execute("drop schema whist, eventlog, lobby, ledger cascade")
+    await admin.execute("drop schema whist, access, eventlog, lobby, ledger cascade")
     with pytest.raises(SetupError, match="run `whist migrate`"):
         await deployment.start("table")
     await asyncio.gather(*(migrate(deployment.settings(), SCHEMAS) for _ in range(5)))

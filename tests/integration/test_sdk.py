@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.deployment import unused_address
 from tests.support.proxy import Proxy
-from tests.support.wire import new_id, play_out, refused, start_in_a_room
+from tests.support.wire import WireGame, new_id, play_out, refused, start_in_a_room
 from whist_client import Client, WhistError
 
 
@@ -149,3 +149,21 @@ async def test_of_two_devices_only_the_one_whose_randomness_was_used_claims_it(n
     added = [event.randomness_added for event in (await clients[0].replay(game_id)).events]
     (stored,) = [each.randomness for each in added if each.randomness and each.seat == 0]
     assert sorted([played.randomness, await second_device]) == [b"", stored]
+
+
+async def test_events_can_begin_at_any_point_in_the_past(node):
+    game = await WireGame.dealt(node, players=2)
+    await game.play(moves=3)
+    async with game.clients[0].watch(game.id) as watching:
+        events = watching.events(after=2)
+        seen = [await anext(events)]
+        await game.play()
+        seen += [event async for event in events]
+    assert [event.sequence for event in seen] == list(range(3, watching.latest.sequence + 1))
+
+
+async def test_turns_end_on_resigning(node):
+    game = await WireGame.dealt(node, players=2)
+    async with game.clients[0].sit(game.id) as sitting:
+        await sitting.resign()
+        assert [turn async for turn in sitting.turns()] == []

@@ -79,3 +79,23 @@ async def test_a_broken_bot_does_not_stall_its_game(node, deployment, monkeypatc
     await game.seats[0].submit(game.id, resign_command())
     await (await Timeline.of(deployment, game.id)).run_to_the_end()
     assert (await game.clients[0].replay(game.id)).game.result.standings == [2, 1]
+
+
+async def test_a_stuck_bot_loses_its_choice_and_costs_the_next_player_no_time(
+    deployment, monkeypatch
+):
+    released = threading.Event()
+
+    def stuck(view, _):
+        deployment.clock.advance(0.001)
+        released.wait(60)
+
+    monkeypatch.setitem(STRATEGIES, "easy", stuck)
+    monkeypatch.setattr("whist_table.thinking.TIME_TO_THINK_S", 0.2)
+    node = await deployment.start("lobby", "table", bot_pause_ms=0)
+    game = await WireGame.dealt(node, players=1, bots=["easy"], rules={"starting_cards": 1})
+    await play_seat(game.clients[0], game.id)
+    released.set()
+    moves = await (await Timeline.of(deployment, game.id)).moves()
+    (by_bot,) = (move for move in moves if move.actor == ACTOR_BOT)
+    assert by_bot.time.ToMilliseconds() == deployment.clock()

@@ -8,9 +8,13 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import asyncpg
 import nats
 
+from whist.v1.accounts_pb2 import Session
+from whist.v1.players_pb2 import ROLE_OPERATOR
 from whist_cli.stack import SERVICES
 from whist_client import Client
 from whist_service.host import serving
+from whist_service.keys import private_key
+from whist_service.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_stack.child import free_port
 
 
@@ -36,6 +40,22 @@ class Node:
         await self.deployment.stack.enter_async_context(client)
         if session is None:
             await client.sign_in_as_guest(name)
+        return client
+
+    async def visitor(self, **options):
+        """Not signed in."""
+        return await self.deployment.stack.enter_async_context(Client(self.address, **options))
+
+    async def key_holder(self):
+        """An operator on the server's own machine."""
+        holder = Caller(KEY_HOLDER, PLAYERS, self.deployment.clock() + 10**12, ROLE_OPERATOR)
+        token = issue_token(private_key(self.deployment.settings(), "token_key"), holder)
+        return await self.client(session=Session(access_token=token))
+
+    async def with_role(self, role):
+        client = await self.client(role)
+        await (await self.key_holder()).admin.grant(client.player.id, role, "for a test")
+        await client.account()  # Its token is refreshed, and then has the role.
         return client
 
     async def clients(self, count):
@@ -69,6 +89,14 @@ class Deployment:
     async def admin(self):
         self._admin = self._admin or await self.connect()
         return self._admin
+
+    async def everything_stored(self):
+        """The text of every row of every table."""
+        admin = await self.admin()
+        tables = await admin.fetch("select relid::regclass::text from pg_stat_user_tables")
+        await admin.execute("set bytea_output = escape")
+        rows = [await admin.fetch(f"select row::text from {name} as row") for (name,) in tables]
+        return "\n".join(text for table in rows for (text,) in table)
 
     async def nats(self):
         password = self.settings().required("nats_password")
@@ -115,3 +143,10 @@ async def eventually(check):
         while not (result := await check()):
             await asyncio.sleep(0.02)
     return result
+
+
+async def next_where(stream, condition):
+    async with asyncio.timeout(30):
+        while not condition(message := await anext(stream)):
+            pass
+    return message

@@ -27,12 +27,12 @@ def environment(**variables):
     return own | {name: str(value) for name, value in variables.items()}
 
 
-async def run(*command, **variables):
+async def run(*command, typed="", **variables):
     process = await asyncio.create_subprocess_exec(
-        *map(str, command), stdout=PIPE, stderr=PIPE, env=environment(**variables)
+        *map(str, command), stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment(**variables)
     )
     try:
-        out, err = await process.communicate()
+        out, err = await process.communicate(typed.encode())
     finally:
         if process.returncode is None:
             process.kill()

@@ -11,7 +11,7 @@ from testcontainers.community.nats import NatsContainer
 from testcontainers.community.postgres import PostgresContainer
 
 from whist_cli.stack import SCHEMAS
-from whist_service.migrations import migrate
+from whist_service.schemas import migrate
 from whist_stack.credentials import make_secrets, read_secret
 from whist_stack.local import LocalServers, local_servers
 
@@ -40,8 +40,8 @@ async def running_servers():
 
 
 @asynccontextmanager
-async def _containers(secrets):
-    make_secrets(secrets)
+async def _containers(folder):
+    make_secrets(secrets := folder / "secrets")
     password = read_secret(secrets, "admin_database_password")
     postgres = PostgresContainer(
         POSTGRES_IMAGE, username="postgres", password=password, dbname="whist", driver=None

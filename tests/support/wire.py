@@ -7,18 +7,22 @@ from contextlib import contextmanager
 import grpc
 import pytest
 
+from tests.support.deployment import eventually
 from whist.v1 import table_pb2 as pb
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
+from whist.v1.admin_pb2_grpc import AdminServiceStub
+from whist.v1.chat_pb2_grpc import ChatServiceStub
 from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup, Seat
 from whist.v1.ledger_pb2_grpc import LedgerServiceStub
 from whist.v1.lobby_pb2_grpc import LobbyServiceStub
+from whist.v1.quick_match_pb2_grpc import QuickMatchServiceStub
 from whist.v1.table_control_pb2 import OpenGameRequest
 from whist.v1.table_control_pb2_grpc import TableControlServiceStub
 from whist.v1.table_pb2_grpc import TableServiceStub
 from whist_protocol.channels import bearer, open_channel
 from whist_protocol.errors import STATUS_OF, WhistError
 from whist_service.keys import private_key
-from whist_service.tokens import SERVICES, issue_token
+from whist_service.tokens import SERVICES, Caller, issue_token
 
 
 def new_id():
@@ -51,6 +55,7 @@ def refused(reason):
     error = caught.value
     error = error if isinstance(error, WhistError) else WhistError.from_rpc_error(error)
     assert (error.reason, error.code) == (reason, STATUS_OF[reason]), error
+    assert error.code is not grpc.StatusCode.RESOURCE_EXHAUSTED or error.retry_after_s is not None
 
 
 class Wire:
@@ -61,6 +66,9 @@ class Wire:
         node.deployment.stack.push_async_callback(self.channel.close)
         self.accounts = AccountServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
+        self.chat = ChatServiceStub(self.channel)
+        self.quick_match = QuickMatchServiceStub(self.channel)
+        self.admin = AdminServiceStub(self.channel)
         self.table = TableServiceStub(self.channel)
         self.control = TableControlServiceStub(self.channel)
         self.ledger = LedgerServiceStub(self.channel)
@@ -72,7 +80,9 @@ class Wire:
     @classmethod
     def as_service(cls, node):
         key = private_key(node.deployment.settings(), "token_key")
-        return cls(node, issue_token(key, "lobby", SERVICES, node.deployment.clock() + 10**9))
+        return cls(
+            node, issue_token(key, Caller("lobby", SERVICES, node.deployment.clock() + 10**9))
+        )
 
     async def open_game(self, clients, game_id=None, bots=(), **setup):
         seats = [Seat(player_id=client.player.id) for client in clients]
@@ -182,3 +192,14 @@ async def play_seat(client, game_id, before_move=None):
 
 async def play_out(clients, game_id, before_move=None):
     return await asyncio.gather(*(play_seat(client, game_id, before_move) for client in clients))
+
+
+def names(room):
+    return [member.player.name for member in room.members]
+
+
+async def reaches(client, room_id, state):
+    async def check():
+        return room if (room := await client.room(room_id)).state == state else None
+
+    return await eventually(check)
