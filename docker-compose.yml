@@ -9,6 +9,7 @@ x-whist: &whist
     WHIST_NATS_URL: nats://nats:4222
     WHIST_LOBBY_ADDRESS: lobby:7400
     WHIST_TABLE_ADDRESS: table:7400
+    WHIST_LEDGER_ADDRESS: ledger:7400
     WHIST_SECRETS_DIR: /secrets
     # No service has a port, so the edge is the only way in, and its word on an address is good.
     WHIST_TRUSTED_PROXIES: 0.0.0.0/0,::/0

@@ -10,7 +10,9 @@ from whist_cli.display import as_json, print_json, print_table, printable, when
 from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, limit_option
 from whist_cli.players import describe_account, describe_seats, id_of, names_of
+from whist_cli.progress import progress_bar
 from whist_cli.running import asynchronous, first
+from whist_client import Client
 from whist_protocol.events import player_ids
 from whist_service.tokens import ROLES
 
@@ -155,6 +157,36 @@ async def void(who: Identity, game: UUID, reason: str) -> None:
     click.echo(f"Game {game} is void.")
 
 
+@admin.command()
+@click.argument("game", type=click.UUID)
+@reason_option
+@as_anyone
+@asynchronous
+async def annul(who: Identity, game: UUID, reason: str) -> None:
+    """Rule that a finished game counts for nobody. Its record stays as it was sealed."""
+    async with who.client(or_guest=False) as client:
+        await client.admin.annul(str(game), reason)
+        click.echo(f"Game {game} is annulled.")
+        await _wait_for_figures(client)
+
+
+@admin.command()
+@click.option("--reason", default="routine", help="Why. It is recorded.")
+@as_anyone
+@asynchronous
+async def rebuild(who: Identity, reason: str) -> None:
+    """Work out the stats and ratings afresh. The old ones are served meanwhile."""
+    async with who.client(or_guest=False) as client:
+        await client.admin.rebuild(reason)
+        await _wait_for_figures(client)
+
+
+async def _wait_for_figures(client: Client) -> None:
+    with progress_bar("Rebuilding") as show:
+        await client.auditor.wait_for_rebuild(show)
+    click.echo("The stats and ratings are rebuilt.")
+
+
 @admin.command("log")
 @click.argument("target", required=False)
 @limit_option
@@ -175,7 +207,7 @@ async def acts(who: Identity, target: str | None, limit: int, in_json: bool) -> 
             when(act.time),
             names[act.operator_id],
             " ".join(filter(None, [act.action, act.detail, "(pending)" if act.pending else ""])),
-            names[act.target_id],
+            names.get(act.target_id, ""),
             printable(act.reason),
         ]
         for act in done

@@ -2,29 +2,27 @@
 
 import click
 
+from whist_audit import ProofError
 from whist_cli.account import account
 from whist_cli.admin import admin
+from whist_cli.audit import audit
 from whist_cli.demo import demo
 from whist_cli.operate import make_secrets_command, migrate_command, serve, up
-from whist_cli.replay import replay
+from whist_cli.proofs import export, key, verify_files
+from whist_cli.replay import games, replay
 from whist_cli.simulate import simulate
+from whist_cli.stats import leaderboard, stats
 from whist_protocol.errors import WhistError
 from whist_rules import InvalidRulesError
 from whist_service.settings import SetupError
 
+_FOR_PLAYERS = (demo, simulate, account, games, replay, stats, leaderboard)
+_FOR_AUDITORS = (key, export, verify_files, audit)
+_FOR_OPERATORS = (up, serve, migrate_command, make_secrets_command, admin)
+
 
 @click.group(
-    commands=[
-        up,
-        demo,
-        simulate,
-        replay,
-        account,
-        admin,
-        serve,
-        migrate_command,
-        make_secrets_command,
-    ],
+    commands=[*_FOR_PLAYERS, *_FOR_AUDITORS, *_FOR_OPERATORS],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="knockout-whist")
@@ -35,5 +33,5 @@ def whist() -> None:
 def run_command() -> None:
     try:
         whist(prog_name="whist", standalone_mode=False)
-    except (WhistError, SetupError, InvalidRulesError, OSError) as error:
+    except (WhistError, ProofError, SetupError, InvalidRulesError, OSError) as error:
         raise click.ClickException(str(error)) from None

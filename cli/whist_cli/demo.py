@@ -12,7 +12,8 @@ import click
 
 from whist.v1.lobby_pb2 import Room
 from whist_bots import STRATEGIES
-from whist_cli.display import console, print_game, print_json, print_table
+from whist_cli.display import console, print_json, print_table
+from whist_cli.game_display import print_game
 from whist_cli.identity import FIRST_CONTACT_S, is_known_to
 from whist_cli.options import SEAT_COUNT, json_option, rule_option, server_option
 from whist_cli.records import record_of

@@ -14,7 +14,7 @@ from whist_service.host import serving
 from whist_service.logs import configure_logs
 from whist_service.schemas import migrate
 from whist_service.settings import Settings, load_settings, misspelt_settings
-from whist_stack.credentials import make_secrets, share_secrets
+from whist_stack.credentials import make_secrets, rotate_seal_key, share_secrets
 
 log = structlog.get_logger()
 FOLDER = click.Path(path_type=Path)
@@ -67,8 +67,11 @@ def migrate_command() -> None:
 @click.command("secrets")
 @click.argument("folder", type=FOLDER)
 @click.option("--share", type=FOLDER, help="Also copy each part's own secrets to a folder in here.")
-def make_secrets_command(folder: Path, share: Path | None) -> None:
+@click.option("--rotate-seal-key", "rotate", is_flag=True, help="Replace the key that signs games.")
+def make_secrets_command(folder: Path, share: Path | None, rotate: bool) -> None:
     """Make any passwords and keys that FOLDER lacks, for WHIST_SECRETS_DIR."""
+    if rotate:
+        rotate_seal_key(folder)
     make_secrets(folder)
     if share:
         share_secrets(folder, share)

@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
+from whist_audit import Keys, ProofError, Receipt, read_keys, read_receipt
 from whist_cli.identity import Identity
 from whist_client.client import DEFAULT_SERVER
 from whist_rules import MAX_SEATS, MIN_SEATS, HouseRules
 from whist_service.settings import check_address
+
+T = TypeVar("T")
 
 
 def _read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
@@ -19,10 +23,29 @@ def _read_server(_: click.Context, __: click.Parameter, text: str | None) -> str
         raise click.BadParameter(str(error)) from None
 
 
-def _read_rules(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> HouseRules:
+def split_rules(texts: tuple[str, ...]) -> dict[str, str]:
     if not all("=" in text for text in texts):
-        raise click.BadParameter("write a rule as NAME=VALUE, such as dogs_life=each")
-    return HouseRules.parse(dict(text.split("=", 1) for text in texts))
+        raise click.UsageError("write a rule as NAME=VALUE, such as dogs_life=each")
+    return dict(text.split("=", 1) for text in texts)
+
+
+def _read_rules(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> HouseRules:
+    return HouseRules.parse(split_rules(texts))
+
+
+def load_file(read: Callable[[Path], T], file: Path) -> T:
+    try:
+        return read(file)
+    except ProofError as error:
+        raise ProofError(f"{file}: {error}") from None
+
+
+def load_keys(files: tuple[Path, ...]) -> Keys:
+    return Keys(key for file in files for key in load_file(read_keys, file).by_id.values())
+
+
+def load_receipts(files: tuple[Path, ...]) -> list[Receipt]:
+    return [load_file(read_receipt, file) for file in files]
 
 
 SEAT_COUNT = click.IntRange(MIN_SEATS, MAX_SEATS)
@@ -45,6 +68,20 @@ rule_option = click.option(
     "break_trumps=false|true, trumps=called|turned or first_lead=eldest|caller.",
 )
 json_option = click.option("--json", "in_json", is_flag=True, help="Print JSON, one record a line.")
+key_option = click.option(
+    "--key",
+    "key_files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="The operator's public keys.",
+)
+receipt_option = click.option(
+    "--receipt",
+    "receipt_files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A player's receipt, to check the record against.",
+)
 limit_option = click.option(
     "--limit", type=click.IntRange(1, 100_000), default=50, help="How many to list at most."
 )

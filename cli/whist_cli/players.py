@@ -1,7 +1,7 @@
 """Players as the command line names and shows them."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Final
 
@@ -23,7 +23,7 @@ async def id_of(client: Client, name_or_id: str) -> str:
 
 async def names_of(client: Client, player_ids: Iterable[str]) -> dict[str, str]:
     """Where there is no name, the id stands in."""
-    ids = list(set(player_ids))
+    ids = list(set(filter(None, player_ids)))
     names = {id_: id_ for id_ in ids} | {KEY_HOLDER: "(the server's key)"}
     for start in range(0, len(ids), _IDS_PER_CALL):
         for player in await client.players(ids[start : start + _IDS_PER_CALL]):
@@ -31,8 +31,9 @@ async def names_of(client: Client, player_ids: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def describe_seats(setup: GameSetup, names: dict[str, str]) -> str:
-    return ", ".join(f"{s.bot} bot" if s.bot else names[s.player_id] for s in setup.seats)
+def describe_seats(setup: GameSetup, names: dict[str, str], standings: Sequence[int] = ()) -> str:
+    seats = [f"{seat.bot} bot" if seat.bot else names[seat.player_id] for seat in setup.seats]
+    return ", ".join([name for _, name in sorted(zip(standings, seats, strict=False))] or seats)
 
 
 def describe_account(account: Account) -> str:

@@ -1,23 +1,99 @@
-"""`whist replay`."""
+"""`whist replay` and `whist games`."""
 
-from uuid import UUID
+import uuid
+from pathlib import Path
 
 import click
 
-from whist_cli.display import print_game, print_json
+from whist.v1.ledger_pb2 import GAME_STATE_LIVE, GetReplayResponse
+from whist_audit import read_proof, verify
+from whist_cli.display import as_json, print_json, print_table, when
+from whist_cli.game_display import print_game, print_timeline, seat_names
 from whist_cli.identity import Identity
-from whist_cli.options import as_anyone, json_option
-from whist_cli.records import record_of
-from whist_cli.running import asynchronous
+from whist_cli.options import as_anyone, json_option, key_option, limit_option, load_file, load_keys
+from whist_cli.players import describe_seats, names_of
+from whist_cli.records import record_of, state_of
+from whist_cli.running import asynchronous, first
+from whist_cli.search import Search, search_options
+from whist_cli.timeline import timeline_of
+from whist_protocol.events import player_ids
+from whist_protocol.replays import replay_of
 
 
 @click.command()
-@click.argument("game", type=click.UUID)
+@click.argument("game", metavar="GAME_OR_FILE")
+@click.option("--seat", type=click.IntRange(0, 6), help="Show only what this seat saw.")
+@click.option("--at", type=click.IntRange(1, 10**6), help="Stop after the event with this number.")
+@click.option("--timeline", is_flag=True, help="List the events, with times, deadlines and actors.")
+@key_option
 @json_option
 @as_anyone
 @asynchronous
-async def replay(who: Identity, game: UUID, in_json: bool) -> None:
-    """Show the finished game whose id is GAME, trick by trick."""
+async def replay(
+    who: Identity,
+    game: str,
+    seat: int | None,
+    at: int | None,
+    timeline: bool,
+    key_files: tuple[Path, ...],
+    in_json: bool,
+) -> None:
+    """Show a game trick by trick, from a server by its id or from an exported file."""
+    if game_id := _as_id(game):
+        if key_files:
+            raise click.UsageError("--key is for a file; export the game first")
+        async with who.client() as client:
+            found = await client.replay(game_id, seat, at)
+    else:
+        found = _replay_file(Path(game), key_files, seat, at)
+    record = record_of(found)
+    if timeline:
+        record["timeline"] = list(timeline_of(found.events, seat_names(record)))
+    (print_json if in_json else print_timeline if timeline else print_game)(record)
+
+
+def _as_id(text: str) -> str | None:
+    try:
+        return None if Path(text).is_file() else str(uuid.UUID(text))
+    except ValueError:
+        if Path(text).exists():
+            return None
+        raise click.UsageError(f"{text[:80]} is neither a file nor a game's UUID") from None
+
+
+def _replay_file(
+    file: Path, key_files: tuple[Path, ...], seat: int | None, at: int | None
+) -> GetReplayResponse:
+    keys = load_keys(key_files) if key_files else None
+    verdict = load_file(lambda file: verify(read_proof(file), keys), file)
+    found = replay_of(verdict.events, verdict.annulled, seat, at)
+    if keys is None:
+        click.echo("The play holds together. To check who signed it, pass --key.", err=True)
+    return found
+
+
+@click.command()
+@search_options
+@limit_option
+@json_option
+@as_anyone
+@asynchronous
+async def games(who: Identity, search: Search, limit: int, in_json: bool) -> None:
+    """Find games, latest first."""
     async with who.client() as client:
-        record = record_of(await client.replay(str(game)))
-    (print_json if in_json else print_game)(record)
+        found = await first(limit, await search.run(client))
+        names = await names_of(client, (id_ for game in found for id_ in player_ids(game.setup)))
+    if in_json:
+        for game in found:
+            print_json(as_json(game))
+        return
+    rows = (
+        [
+            game.game_id,
+            when(game.open_time if game.state == GAME_STATE_LIVE else game.end_time),
+            state_of(game),
+            describe_seats(game.setup, names, game.result.standings),
+        ]
+        for game in found
+    )
+    print_table(["game", "time", "state", "seats, best placed first"], rows, text_columns=4)

@@ -11,13 +11,13 @@ from random import Random
 from typing import Final
 
 import click
-from rich.console import Console
-from rich.progress import Progress
 
 from whist_bots import STRATEGIES
 from whist_bots.offline import PlayedGame, play_game
-from whist_cli.display import describe_rules, print_json, print_table
+from whist_cli.display import print_json, print_table
+from whist_cli.game_display import describe_rules
 from whist_cli.options import SEAT_COUNT, json_option, rule_option
+from whist_cli.progress import progress_bar
 from whist_fairness.framing import frame
 from whist_fairness.shuffle import FairChance
 from whist_rules import HouseRules, game_record
@@ -78,11 +78,10 @@ def _seat_bots(listed: str, players: int | None) -> list[str]:
 def _play(
     games: int, bots: list[str], rules: HouseRules, seed: int, show_progress: bool
 ) -> Iterator[PlayedGame]:
-    strategies, progress = [STRATEGIES[bot] for bot in bots], Console(stderr=True)
-    hidden = not (show_progress and progress.is_terminal)
-    # Rich would otherwise send standard output through the bar, and so to standard error.
-    with Progress(console=progress, transient=True, disable=hidden, redirect_stdout=False) as bar:
-        for number in bar.track(range(games), description="Playing"):
+    strategies = [STRATEGIES[bot] for bot in bots]
+    with progress_bar("Playing", show_progress) as show:
+        for number in range(games):
+            show(number, games)
             secret = hashlib.sha256(frame("whist/simulate/1", seed, number)).digest()
             chance = FairChance(secret, str(number), [b""] * len(bots))
             yield play_game(strategies, rules, chance, Random(f"{seed}/{number}"))

@@ -1,7 +1,9 @@
 """The client SDK. It looks after tokens, request ids, retries and resuming. See docs/sdk.md."""
 
+from whist_audit import ProofError, Receipt
 from whist_client.client import Client
 from whist_client.game import Game, Turn
+from whist_client.witness import RandomnessLeftOutWarning
 from whist_protocol.errors import WhistError
 from whist_rules import KNOCK, Card, HouseRules, Move, Suit, View
 
@@ -12,6 +14,9 @@ __all__ = [
     "Game",
     "HouseRules",
     "Move",
+    "ProofError",
+    "RandomnessLeftOutWarning",
+    "Receipt",
     "Suit",
     "Turn",
     "View",

@@ -63,6 +63,15 @@ class Admin:
         request = pb.VoidGameRequest(justification=_because(reason), game_id=game_id)
         await self._call(self._admin.VoidGame, request)
 
+    async def annul(self, game_id: str, reason: str) -> None:
+        """The figures follow by a rebuild: see `client.auditor.wait_for_rebuild`."""
+        request = pb.AnnulGameRequest(justification=_because(reason), game_id=game_id)
+        await self._call(self._admin.AnnulGame, request)
+
+    async def rebuild(self, reason: str) -> None:
+        request = pb.RebuildLedgerRequest(justification=_because(reason))
+        await self._call(self._admin.RebuildLedger, request)
+
     def acts(self, target_id: str = "") -> AsyncIterator[pb.Act]:
         request = pb.ListActsRequest(target_id=target_id)
         return self._paged(self._admin.ListActs, request, lambda page: page.acts)

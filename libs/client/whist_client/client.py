@@ -4,18 +4,21 @@ import os
 from collections.abc import AsyncIterator, Callable
 from typing import Final, Self
 
-from whist.v1 import ledger_pb2, table_pb2
+from whist.v1 import table_pb2
 from whist.v1.accounts_pb2 import Session
+from whist.v1.ledger_pb2 import GameSummary
 from whist_client.admin import Admin
+from whist_client.audit import Auditor
 from whist_client.connection import Connection
 from whist_client.game import Game
 from whist_client.game_stream import GameStream
+from whist_client.ledger import LedgerCalls
 from whist_client.rooms import RoomCalls
 
 DEFAULT_SERVER: Final = "127.0.0.1:7400"
 
 
-class Client(RoomCalls):
+class Client(RoomCalls, LedgerCalls):
     """Use it in `async with`. Every failure of a call is a `WhistError`.
 
     `server` defaults to WHIST_SERVER, then to a local `whist up`. To be the same player again,
@@ -34,6 +37,7 @@ class Client(RoomCalls):
         server = server or os.environ.get("WHIST_SERVER") or DEFAULT_SERVER
         self._connection = Connection(server, session, on_session, patience_s)
         self.admin = Admin(self._connection)
+        self.auditor = Auditor(self._connection)
 
     async def __aenter__(self) -> Self:
         return self
@@ -51,21 +55,12 @@ class Client(RoomCalls):
 
     def sit(self, game_id: str) -> Game:
         """Take your seat, at any point in the game and from any device."""
-        return Game(GameStream(self._connection, game_id, to_play=True), to_play=True)
+        return Game(GameStream(self._connection, game_id, to_play=True), self)
 
     def watch(self, game_id: str) -> Game:
         """Follow a game without playing."""
-        return Game(GameStream(self._connection, game_id, to_play=False), to_play=False)
+        return Game(GameStream(self._connection, game_id, to_play=False), self)
 
-    async def replay(self, game_id: str) -> ledger_pb2.GetReplayResponse:
-        request = ledger_pb2.GetReplayRequest(game_id=game_id)
-        return await self._connection.call(self._connection.ledger.GetReplay, request)
-
-    def finished_games(self, player_id: str = "") -> AsyncIterator[ledger_pb2.GameSummary]:
-        """A player's games, latest first; your own if you name nobody."""
-        request = ledger_pb2.ListGamesRequest(player_id=player_id)
-        return self._connection.paged(self._connection.ledger.ListGames, request, lambda p: p.games)
-
-    async def stats(self, player_id: str = "") -> ledger_pb2.PlayerStats:
-        request = ledger_pb2.GetPlayerStatsRequest(player_id=player_id)
-        return (await self._connection.call(self._connection.ledger.GetPlayerStats, request)).stats
+    def finished_games(self, player_id: str = "") -> AsyncIterator[GameSummary]:
+        """A player's games that are over, latest first; your own if you name nobody."""
+        return self.find_games(player_id or self.player.id)

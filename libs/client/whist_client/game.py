@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -11,8 +10,11 @@ from typing import Self
 
 from whist.v1 import table_pb2 as pb
 from whist.v1.events_pb2 import Event, GameEnded, GameOpened, Result
+from whist_audit import Keys, Receipt, check_receipt, verify
 from whist_client.connection import closed
 from whist_client.game_stream import GameStream
+from whist_client.ledger import LedgerCalls
+from whist_client.witness import Witness
 from whist_fairness.shuffle import RANDOMNESS_BYTES
 from whist_protocol.cards import ENCODED_MOVES, decode_move
 from whist_protocol.errors import Reason, WhistError
@@ -47,15 +49,12 @@ class Game:
     latest: pb.Update
     """The last update from the server."""
 
-    def __init__(self, stream: GameStream, to_play: bool) -> None:
-        self.randomness = b""
-        """What this client added to the shuffle, once the server has stored it."""
+    def __init__(self, stream: GameStream, ledger: LedgerCalls) -> None:
         self._stream = stream
-        self._to_play = to_play
-        self._events: list[Event] = []
+        self._ledger = ledger
+        self._witness = Witness()
         self._ended: GameEnded | None = None
         self._has_joined = False
-        self._has_drawn_randomness = False
         self._open_turn = 0
         """The turn that was handed out last, until the caller has tried to play it."""
         self._failure: Exception | None = closed("use the game in `async with`")
@@ -84,6 +83,11 @@ class Game:
         if self.view.seat is None:
             raise WhistError.of(Reason.NOT_SEATED, "you have no seat in this game")
         return self.view.seat
+
+    @property
+    def randomness(self) -> bytes:
+        """What this client added to the shuffle, once the server has stored it."""
+        return self._witness.randomness_sent if self._witness.randomness_accepted else b""
 
     @property
     def is_taken_over(self) -> bool:
@@ -117,14 +121,14 @@ class Game:
 
     async def events(self, after: int | None = None) -> AsyncIterator[Event]:
         """Every event since you joined, or since the one numbered `after`, to the game's end."""
-        told = 0
+        events, told = self._witness.events, 0
         if after is not None:
             for event in await self._stream.events_after(after):
                 after = event.sequence
                 yield event
-        while told < len(self._events) or not self._ended:
-            await self._until(lambda: told < len(self._events) or bool(self._ended))  # noqa: B023
-            for event in self._events[told:]:
+        while told < len(events) or not self._ended:
+            await self._until(lambda: told < len(events) or bool(self._ended))  # noqa: B023
+            for event in events[told:]:
                 told += 1
                 if event.sequence > (after or 0):
                     yield event
@@ -137,11 +141,29 @@ class Game:
             raise WhistError.of(Reason.GAME_VOIDED, "an operator stopped the game")
         return self._ended.result
 
+    async def receipt(self) -> Receipt:
+        """Waits for the end. Keep its `to_text()`, for `whist verify --receipt`."""
+        await self._until(lambda: self._ended is not None)
+        return self._witness.receipt(self.seat)
+
+    async def confirm(self, keys: Keys | None = None) -> Receipt:
+        """The same, after checking the sealed record, and that it is the game that you saw.
+
+        Raises `ProofError` if not. With no keys, it asks the server for them.
+        """
+        receipt, proof = await self.receipt(), await self._ledger.proof(self.opened.game_id)
+        verdict = verify(proof, keys or await self._ledger.keys())
+        check_receipt(receipt, verdict)
+        self._witness.compare_with(verdict)
+        return receipt
+
     async def send(self, command: pb.Command) -> None:
         """Returns once the command is stored, and `view` shows it."""
         if self._failure:
             raise self._failure
         sequence = await self._stream.send(command)
+        if command.HasField("make_move"):
+            self._witness.note_move(sequence, decode_move(command.make_move.move))
         await self._until(lambda: self.latest.sequence >= sequence or bool(self._ended))
 
     def _has_control(self, control: pb.Control.ValueType) -> bool:
@@ -192,30 +214,28 @@ class Game:
 
     def _take(self, update: pb.Update) -> None:
         self.latest, self._has_joined = update, True
+        self._witness.see(update)
         if update.HasField("view"):
             self.opened, self.view = update.view.opened, decode_view(update)
             self._ended = update.view.ended if update.view.HasField("ended") else None
         for event in update.events:
-            self._events.append(event)
             if played := decode_event(event):
                 self.view = evolve_view(self.view, played)
             if event.HasField("game_ended"):
                 self._ended = event.game_ended
-        if update.randomness_wanted and self._to_play and not self._has_drawn_randomness:
-            self._has_drawn_randomness = True
+        if update.randomness_wanted and self._stream.to_play and not self._witness.randomness_sent:
+            # Drawn only now, once the server's commitment is in hand.
+            self._witness.randomness_sent = secrets.token_bytes(RANDOMNESS_BYTES)
             self._tasks.append(asyncio.create_task(self._add_randomness()))
 
     async def _add_randomness(self) -> None:
-        # Drawn only now, once the server's commitment is in hand.
-        randomness = secrets.token_bytes(RANDOMNESS_BYTES)
+        added = pb.AddRandomness(randomness=self._witness.randomness_sent)
         try:
-            await self._stream.send(
-                pb.Command(add_randomness=pb.AddRandomness(randomness=randomness))
-            )
-            self.randomness = randomness
+            await self._stream.send(pb.Command(add_randomness=added))
+            self._witness.randomness_accepted = True
         except WhistError as error:
-            if error.reason != "RANDOMNESS_ALREADY_ADDED":  # By this player's other device.
-                warnings.warn(f"your randomness may not be in the shuffle: {error}", stacklevel=1)
+            if error.reason not in ("ALREADY_RESIGNED", "GAME_OVER"):
+                self._witness.warn(str(error))
 
     def _wake_waiters(self) -> None:
         self._changed.set()

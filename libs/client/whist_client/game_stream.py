@@ -18,7 +18,7 @@ class GameStream:
         self._connection = connection
         self._table = connection.table
         self._game_id = game_id
-        self._to_play = to_play
+        self.to_play = to_play
         self._after = after
         self._outbox: asyncio.Queue[pb.PlayRequest | None] | None = None
         self._awaited: dict[str, asyncio.Future[pb.Answer | None]] = {}
@@ -33,7 +33,7 @@ class GameStream:
                         if message.HasField("update"):
                             has_joined, self._after = True, message.update.sequence
                             yield message.update
-                        if self._to_play and message.HasField("answer"):
+                        if self.to_play and message.HasField("answer"):
                             self._settle(message.answer.request_id, message.answer)
                         if message.update.phase == pb.PHASE_OVER:
                             return
@@ -80,7 +80,7 @@ class GameStream:
         self._lose_stream()
         join = pb.WatchGameRequest(game_id=self._game_id, after_sequence=self._after)
         metadata = self._connection.metadata(self._game_id)
-        if not self._to_play:
+        if not self.to_play:
             return self._table.WatchGame(join, metadata=metadata)
         self._outbox = asyncio.Queue()
         self._outbox.put_nowait(pb.PlayRequest(join=join))

@@ -31,6 +31,7 @@ class RoomCalls(AccountCalls):
         *,
         private: bool = False,
         chat: bool = True,
+        rated: bool = True,
     ) -> Room:
         request = pb.CreateRoomRequest(
             request_id=new_request_id(),
@@ -40,6 +41,7 @@ class RoomCalls(AccountCalls):
             rules=encode_rules(rules) if rules else None,
             visibility=VISIBILITY_PRIVATE if private else VISIBILITY_PUBLIC,
             chat_disabled=not chat,
+            unrated=not rated,
         )
         return (await self._connection.call(self._connection.lobby.CreateRoom, request)).room
 

@@ -21,7 +21,7 @@ class StoredEvent(NamedTuple):
 
 
 class Milestone(NamedTuple):
-    """A game's first event, or its last."""
+    """A game's first event, or its last; or an annulment, which has nothing in `opened`."""
 
     position: int
     opened: GameOpened
@@ -34,10 +34,11 @@ class EventLog:
 
     async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]:
         rows = await self._database.fetch(SQL["game_events"], game_id, after_sequence)
-        return [
+        stored = [
             StoredEvent(read_event(body), body, hash_, seal and Seal.FromString(seal))
             for body, hash_, seal in rows
         ]
+        return [] if stored and stored[0].event.HasField("game_annulled") else stored
 
     async def last_sequence(self, game_id: str) -> int:
         ((sequence,),) = await self._database.fetch(SQL["last_sequence"], game_id)

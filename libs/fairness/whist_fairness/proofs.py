@@ -1,6 +1,7 @@
 """What the table signs and hashes: a commitment before play, and a sealed chain of events."""
 
 import hashlib
+import uuid
 from collections.abc import Sequence
 from typing import Final
 
@@ -51,6 +52,11 @@ def commitment_message(
 
 def seal_message(*, key_id: str, game_id: str, event_count: int, last_hash: bytes) -> bytes:
     return frame("whist/seal/1", key_id, game_id, event_count, last_hash)
+
+
+def annulment_id(game_id: str) -> str:
+    """Where in the log a game's annulment goes. There is one such place, so it has one at most."""
+    return str(uuid.uuid5(uuid.UUID(game_id), "annulment"))
 
 
 class Signer:

@@ -13,6 +13,8 @@ _OPTIONS: Final = (
     # gRPC would otherwise wait up to two minutes to notice that a server is back.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1_000),
+    # A stretch of the log can pass the default of 4 MiB.
+    ("grpc.max_receive_message_length", 32 * 1024 * 1024),
     ("grpc.keepalive_time_ms", PING_EVERY_MS),
     ("grpc.http2.max_pings_without_data", 0),
 )

@@ -3,18 +3,24 @@
 from collections.abc import Iterable
 from typing import Final
 
+from google.protobuf.timestamp_pb2 import Timestamp
+
 import whist_rules as rules
 from whist.v1 import events_pb2 as pb
+from whist_fairness.proofs import commitment_message
 from whist_protocol.cards import (
     ENCODED_CARDS,
     ENCODED_SUITS,
     decode_card,
     decode_cards,
+    decode_rules,
     decode_suit,
     encode_cards,
 )
 
 FORMAT_VERSION: Final = 1
+MOVES: Final = ("card_played", "knocked", "trumps_called")
+"""The kinds of event that answer a turn."""
 
 _ENCODED_TURN_KINDS: Final = {
     rules.TurnKind.PLAY: pb.TURN_KIND_PLAY,
@@ -131,3 +137,30 @@ def decode_cut(cards: Iterable[pb.CutCard]) -> tuple[rules.CutCard, ...]:
 
 def player_ids(setup: pb.GameSetup) -> list[str]:
     return [seat.player_id for seat in setup.seats if seat.player_id]
+
+
+def move_in(event: pb.Event) -> tuple[int, rules.Move]:
+    """The seat and the move, for an event of one of the kinds in MOVES."""
+    if event.HasField("card_played"):
+        return event.card_played.seat, decode_card(event.card_played.card)
+    if event.HasField("trumps_called"):
+        return event.trumps_called.seat, decode_suit(event.trumps_called.suit)
+    return event.knocked.seat, rules.KNOCK
+
+
+def milliseconds(time: Timestamp) -> int:
+    """Unlike `ToMilliseconds`, it takes any values that a forger may have put there."""
+    return time.seconds * 1000 + time.nanos // 1_000_000
+
+
+def commitment_message_of(opened: pb.GameOpened) -> bytes:
+    seats = opened.setup.seats
+    return commitment_message(
+        key_id=opened.commitment.key_id,
+        game_id=opened.game_id,
+        format_version=opened.format_version,
+        rules_version=opened.rules_version,
+        seats=[f"bot:{seat.bot}" if seat.bot else f"player:{seat.player_id}" for seat in seats],
+        rules=decode_rules(opened.setup.rules, len(seats)),
+        secret_hash=opened.commitment.secret_hash,
+    )

@@ -31,6 +31,7 @@ PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
     "seat_reclaimed": ("seat",),
     "player_resigned": ("seat", "bot"),
     "clock_extended": ("turn", "deadline", "outage_start", "outage_end"),
+    "game_annulled": ("game_id", "last_hash", "ruling"),
 }
 
 _KINDS_WITH_A_PRIVATE_PART: Final = ("hand_dealt", "randomness_added")

@@ -20,6 +20,7 @@ log = structlog.get_logger()
 LOG_NOTICES: Final = "log"
 GAME_OPENED: Final = "games.opened"
 GAME_ENDED: Final = "games.ended"
+GAME_ANNULLED: Final = "games.annulled"
 NEWS_MAX_AGE_S: Final = 7 * 24 * 3600
 NEWS_MAX_BYTES: Final = 256 * 1024 * 1024
 _TIMEOUT_S: Final = 2

@@ -16,6 +16,7 @@ from grpc_reflection.v1alpha import reflection
 from whist.v1 import (
     accounts_pb2,
     admin_pb2,
+    audit_pb2,
     chat_pb2,
     ledger_pb2,
     lobby_pb2,
@@ -49,6 +50,7 @@ PUBLIC_API: Final = [
         table_pb2,
         ledger_pb2,
         admin_pb2,
+        audit_pb2,
     )
     for service in api.DESCRIPTOR.services_by_name.values()
 ]
@@ -107,6 +109,9 @@ class Host:
         bus = Bus(self.settings, service)
         self.keep_running("connect to NATS", bus.keep_connected)
         return bus
+
+    def can_reach(self, service: str) -> bool:
+        return service in self._services or getattr(self.settings, f"{service}_address") is not None
 
     def channel_to(self, service: str) -> grpc.aio.Channel:
         setting = f"{service}_address"

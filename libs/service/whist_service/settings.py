@@ -60,6 +60,7 @@ class Settings(BaseSettings):
     listen: Address = "127.0.0.1:7400"
     lobby_address: Address | None = None
     table_address: Address | None = None
+    ledger_address: Address | None = None
     trusted_proxies: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_read_networks)] = ()
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 

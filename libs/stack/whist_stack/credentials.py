@@ -34,6 +34,16 @@ def make_secrets(folder: Path) -> None:
     _make_key_pair(folder / "whist_seal_key", folder / "seal_public_key.pem")
 
 
+def rotate_seal_key(folder: Path) -> None:
+    """The old private key is destroyed. Its public half is kept, for the games that it signed."""
+    if not (public := folder / "seal_public_key.pem").exists():
+        raise SetupError(f"{folder} has no seal key to replace")
+    number = len(list(folder.glob("seal_public_key*.pem")))
+    public.rename(folder / f"seal_public_key.{number}.pem")
+    write_file(folder / "whist_seal_key", new_private_pem())
+    make_secrets(folder)
+
+
 def _make_key_pair(private: Path, public: Path) -> None:
     """A lost key is not quietly replaced: what the new one signed would fail to verify."""
     if not public.exists():

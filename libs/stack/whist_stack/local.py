@@ -28,9 +28,8 @@ class LocalServers:
             name: read_secret(self.secrets, name) for names in NEEDED_BY.values() for name in names
         }
         own.update(database_url=self.database_url, admin_database_user="postgres")
-        own.update(
-            nats_url=self.nats_url, nats_user="whist", lobby_address=None, table_address=None
-        )
+        own.update(nats_url=self.nats_url, nats_user="whist")
+        own.update(lobby_address=None, table_address=None, ledger_address=None)
         return load_settings(self.secrets, **{**own, **overrides})
 
     async def watch_over(self) -> None:

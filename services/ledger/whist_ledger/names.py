@@ -31,3 +31,9 @@ class Names:
             log.warning("the lobby gave no names", code=error.code().name)
             return None
         return list(response.players)
+
+    async def fill_in(self, players: list[Player], caller: Caller) -> None:
+        found = await self.look_up((player.id for player in players), caller)
+        names = {player.id: player.name for player in found or ()}
+        for player in players:
+            player.name = names.get(player.id, "")

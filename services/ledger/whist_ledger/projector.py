@@ -1,68 +1,68 @@
-"""Projects finished games into the ledger's tables, each exactly once and in log order."""
+"""Projects games into the ledger's tables, each exactly once and in log order."""
 
 import asyncio
 from typing import Final
 
-from whist.v1.events_pb2 import VISIBILITY_PUBLIC, Event
-from whist_eventlog.reader import EventLog
-from whist_ledger.finished_game import player_results, summarise
+from whist_eventlog.records import Records
+from whist_ledger.batch import DamagedGameError, read_batch
+from whist_ledger.generations import SQL, Generation, Generations
+from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
-from whist_protocol.events import player_ids
-from whist_service.database import Connection, Database, load_queries
+from whist_service.database import Database
 
-SQL: Final = load_queries("whist_ledger")
 POLL_EVERY_S: Final = 2
 MAX_WAIT_S: Final = 3
-_BATCH: Final = 100
 
 
 class Projector:
-    def __init__(self, database: Database, log: EventLog) -> None:
+    def __init__(self, database: Database, records: Records, generations: Generations) -> None:
         self._database = database
-        self._log = log
+        self._records = records
+        self._generations = generations
         self._lock = asyncio.Lock()
         self._passes_begun = 0
         self._last_pass_done = 0
+        self._live_id = 0
 
     async def catch_up(self) -> None:
-        """Returns once every game that had ended when it was called is projected."""
+        """Returns once every game that had ended when it was called is in the live tables."""
         needed = self._passes_begun + 1
         async with self._lock:
             if self._last_pass_done < needed:  # Callers who waited together share one pass.
                 self._passes_begun += 1
-                while await self._project_a_batch():
+                while await self._project_a_batch(live := await self._generations.live()):
                     pass
-                self._last_pass_done = self._passes_begun
+                self._live_id, self._last_pass_done = live.id, self._passes_begun
 
-    async def catch_up_for_a_reader(self) -> None:
+    async def fresh_tables(self) -> Tables:
         try:
             async with asyncio.timeout(MAX_WAIT_S):
                 await self.catch_up()
         except TimeoutError:
             message = "the ledger is catching up with the log; try again"
             raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message) from None
+        return Tables(self._live_id, self._database)
 
-    async def _project_a_batch(self) -> bool:
-        ((checkpoint,),) = await self._database.fetch(SQL["checkpoint"])
-        milestones = await self._log.milestones(checkpoint, _BATCH)
-        if not milestones:
+    async def rebuild_if_asked(self) -> None:
+        """Its progress is in Postgres, so any replica carries on from where another stopped."""
+        while (building := await self._generations.building()) and not building.problem:
+            try:
+                if not await self._project_a_batch(building):
+                    await self._generations.swap_in(building)
+            except DamagedGameError as error:
+                await self._database.fetch(SQL["note_problem"], building.id, str(error))
+                raise
+
+    async def _project_a_batch(self, generation: Generation) -> bool:
+        batch = await read_batch(self._records, generation.position, generation.annulled_through)
+        if batch is None:
             return False
-        finished = {
-            position: [stored.event for stored in await self._log.game(opened.game_id)]
-            for position, opened, event in milestones
-            if event.HasField("game_ended")
-        }
+        # Ratings and streaks cannot be unwound, so an annulment means counting again without it.
+        if batch.last_annulment > generation.annulled_through:
+            await self._generations.start_rebuild(unless_it_knows_of=batch.last_annulment)
         async with self._database.transaction() as connection:
-            reached = milestones[-1].position
-            if await connection.fetchval(SQL["advance_checkpoint"], checkpoint, reached):
-                for position, events in finished.items():
-                    await _project(connection, position, events)
+            step = generation.id, generation.position, batch.last_position
+            if await connection.fetchval(SQL["advance"], *step):
+                for projection in self._generations.projections.values():
+                    await projection.project(Tables(generation.id, connection), batch.games)
         return True
-
-
-async def _project(connection: Connection, position: int, events: list[Event]) -> None:
-    game = summarise(events)
-    is_public = game.setup.visibility == VISIBILITY_PUBLIC
-    row = (position, game.game_id, is_public, player_ids(game.setup), game.SerializeToString())
-    await connection.execute(SQL["add_game"], *row)
-    await connection.executemany(SQL["add_to_totals"], player_results(events))

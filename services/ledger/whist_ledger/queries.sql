@@ -1,30 +1,40 @@
--- name: checkpoint
-select position from ledger.checkpoint;
+-- name: take_turn
+-- For whoever makes, swaps or drops a generation.
+select pg_advisory_xact_lock(hashtext('ledger.generations'));
 
--- name: advance_checkpoint
--- Its row lock makes replicas take turns; one that finds the checkpoint moved writes nothing.
-update ledger.checkpoint set position = $2 where position = $1 returning true;
+-- name: current
+select id, state, position, annulled_through, problem from ledger.generations
+where layout = $1 and state <> 'retired';
 
--- name: add_game
-with game as (
-    insert into ledger.games (position, game_id, is_public, player_ids, summary)
-    values ($1, $2, $3, $4, $5)
-    returning position, player_ids
-)
-insert into ledger.seats (player_id, position) select unnest(player_ids), position from game;
+-- name: add
+insert into ledger.generations (layout, state, annulled_through)
+select $1, $2, coalesce(max(position), 0) from eventlog.events
+returning id;
 
--- name: add_to_totals
-insert into ledger.totals (player_id, standing, games, hands, tricks) values ($1, $2, 1, $3, $4)
-on conflict (player_id, standing) do update
-set games = totals.games + 1,
-    hands = totals.hands + excluded.hands,
-    tricks = totals.tricks + excluded.tricks;
+-- name: advance
+-- Its row lock makes replicas take turns; one that finds the position moved writes nothing.
+update ledger.generations set position = $3
+where id = $1 and position = $2 and state <> 'retired'
+returning true;
 
--- name: totals
-select standing, games, hands, tricks from ledger.totals where player_id = $1;
+-- name: note_problem
+update ledger.generations set problem = $2 where id = $1 and state = 'building';
 
--- name: games_of_player
-select position, summary from ledger.seats join ledger.games using (position)
-where player_id = $1 and position < $3 and (is_public or $2 = any (player_ids))
-order by position desc
-limit $4;
+-- name: retire
+update ledger.generations set state = 'retired', retired_at = now() where id = $1;
+
+-- name: promote
+update ledger.generations set state = 'live' where id = $1;
+
+-- name: retire_other_layouts
+-- A replica of another release that is still running will make its own again.
+update ledger.generations set state = 'retired', retired_at = now()
+where layout <> $1 and state <> 'retired';
+
+-- name: forget_retired
+-- The wait lets calls that are still reading them finish.
+delete from ledger.generations where retired_at < now() - interval '30 seconds' returning id;
+
+-- name: tables_of
+select format('ledger.%I', tablename) from pg_tables
+where schemaname = 'ledger' and starts_with(tablename, 'g' || $1::bigint || '_');

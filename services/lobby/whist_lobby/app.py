@@ -36,7 +36,7 @@ async def build(host: Host) -> None:
 
     changes = Changes(database, bus, "rooms.changed", store.SQL["versions"])
     rooms = store.RoomStore(database, changes, settings, clock)
-    _build_rooms_and_matching(host, bus, rooms, RoomGames(rooms, links))
+    _build_rooms_and_matching(host, bus, rooms, links)
     chat = Chat(rooms, settings, clock)
     host.expose(chat_pb2.DESCRIPTOR, chat)
 
@@ -61,9 +61,8 @@ async def build(host: Host) -> None:
     host.repeat("drop what has expired", drop_what_has_expired, every_s=30)
 
 
-def _build_rooms_and_matching(
-    host: Host, bus: Bus, rooms: store.RoomStore, games: RoomGames
-) -> None:
+def _build_rooms_and_matching(host: Host, bus: Bus, rooms: store.RoomStore, links: Links) -> None:
+    games = RoomGames(rooms, links)
     host.repeat("poll watched rooms", rooms.changes.poll, POLL_EVERY_S)
     host.repeat("keep rooms tidy", upkeep.Upkeep(rooms).run_once, upkeep.EVERY_S)
     host.repeat("retry openings", games.retry_openings, every_s=1)
@@ -80,5 +79,5 @@ def _build_rooms_and_matching(
     host.repeat("poll watched tickets", tickets.poll, POLL_EVERY_S)
     matching = matcher.Matcher(rooms, games, tickets, host.settings.match_bots_after_s)
     host.repeat("match players", matching.run_once, matcher.EVERY_S)
-    waiting = queue.Queue(rooms, games, tickets, seating.new_rooms, host.settings)
+    waiting = queue.Queue(rooms, games, tickets, links, seating.new_rooms, host.settings)
     host.expose(quick_match_pb2.DESCRIPTOR, waiting)

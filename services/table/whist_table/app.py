@@ -6,6 +6,7 @@ from whist.v1 import table_control_pb2, table_pb2
 from whist.v1.news_pb2 import LogNotice
 from whist_eventlog import SCHEMA
 from whist_eventlog.reader import EventLog
+from whist_eventlog.records import Records
 from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Writer
 from whist_fairness.proofs import Signer
@@ -22,11 +23,12 @@ from whist_table.table_api import TableApi
 
 
 async def build(host: Host) -> None:
-    signer = Signer(private_key(host.settings, "seal_key"))
+    key = private_key(host.settings, "seal_key")
     bus = host.bus("table")
     # Two pools, so that a commit never waits behind a crowd of readers.
     for_reading, for_writing = await host.database("table", SCHEMA), await host.database("table")
-    log = EventLog(for_reading)
+    log, records = EventLog(for_reading), Records(for_reading)
+    await records.add_key(key.public_key())
     relay = host.repeat("relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S)
 
     async def announce(notice: LogNotice) -> None:
@@ -36,7 +38,7 @@ async def build(host: Host) -> None:
 
     connected = presence.Presence(bus, host.clock)
     replica = Replica(
-        log, Writer(for_writing, announce), signer, connected, host.clock, host.settings
+        log, Writer(for_writing, announce), Signer(key), connected, host.clock, host.settings
     )
     games = Games(replica)
     host.keep_running("write the log", replica.writer.run)
@@ -66,6 +68,6 @@ async def build(host: Host) -> None:
     )
     host.expose(
         table_control_pb2.DESCRIPTOR,
-        ControlApi(replica, games, Schedule(for_reading)),
+        ControlApi(replica, games, Schedule(for_reading), records),
         audience=SERVICES,
     )

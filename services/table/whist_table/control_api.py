@@ -6,6 +6,7 @@ import structlog
 
 from whist.v1 import table_control_pb2 as pb
 from whist.v1.events_pb2 import GameSetup, Ruling, Seat
+from whist_eventlog.records import Records
 from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Addition
 from whist_fairness.proofs import CHAIN_START
@@ -20,6 +21,7 @@ from whist_service.inputs import (
 )
 from whist_service.paging import Page
 from whist_service.tokens import Caller
+from whist_table.annulling import annul
 from whist_table.games import Games
 from whist_table.live_game import Replica
 from whist_table.news import news_of
@@ -30,7 +32,10 @@ MAX_GAME_IDS: Final = 200
 
 
 class ControlApi:
-    def __init__(self, replica: Replica, games: Games, schedule: Schedule) -> None:
+    def __init__(
+        self, replica: Replica, games: Games, schedule: Schedule, records: Records
+    ) -> None:
+        self._records = records
         self._games = games
         self._schedule = schedule
         self._replica = replica
@@ -66,6 +71,14 @@ class ControlApi:
         await self._games.void(game_id, _checked_ruling(request.ruling))
         log.info("game voided", game_id=game_id, act_id=request.ruling.act_id)
         return pb.EndGameResponse()
+
+    async def append_annulment(
+        self, request: pb.AppendAnnulmentRequest, _: Caller
+    ) -> pb.AppendAnnulmentResponse:
+        game_id = check_id(request.game_id, "game_id")
+        await annul(game_id, _checked_ruling(request.ruling), self._replica, self._records)
+        log.info("game annulled", game_id=game_id, act_id=request.ruling.act_id)
+        return pb.AppendAnnulmentResponse()
 
 
 def _checked_ruling(ruling: Ruling) -> Ruling:

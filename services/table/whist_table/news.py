@@ -4,10 +4,15 @@ from typing import Final
 
 from whist.v1.news_pb2 import GameNews
 from whist_eventlog.reader import EventLog, Milestone
-from whist_service.bus import GAME_ENDED, GAME_OPENED, Bus
+from whist_service.bus import GAME_ANNULLED, GAME_ENDED, GAME_OPENED, Bus
 
 POLL_EVERY_S: Final = 2
 _BATCH: Final = 200
+_TOPICS: Final = {
+    "game_opened": GAME_OPENED,
+    "game_ended": GAME_ENDED,
+    "game_annulled": GAME_ANNULLED,
+}
 
 
 async def relay_news(log: EventLog, bus: Bus) -> None:
@@ -21,7 +26,7 @@ async def relay_news(log: EventLog, bus: Bus) -> None:
         async with bus.jetstream() as jetstream:
             for milestone in milestones:
                 news = news_of(milestone)
-                topic = GAME_OPENED if milestone.event.HasField("game_opened") else GAME_ENDED
+                topic = _TOPICS[str(milestone.event.WhichOneof("kind"))]
                 await jetstream.publish(
                     bus.subject(topic),
                     news.SerializeToString(),
@@ -32,6 +37,8 @@ async def relay_news(log: EventLog, bus: Bus) -> None:
 
 def news_of(milestone: Milestone) -> GameNews:
     position, opened, event = milestone
+    if event.HasField("game_annulled"):
+        return GameNews(game_id=event.game_annulled.game_id, position=position, time=event.time)
     ended = event.game_ended
     return GameNews(
         game_id=opened.game_id,

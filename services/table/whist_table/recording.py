@@ -8,8 +8,7 @@ from whist.v1.proofs_pb2 import Commitment, Seal
 from whist_eventlog.reader import StoredEvent
 from whist_fairness import proofs
 from whist_fairness.shuffle import SECRET_BYTES
-from whist_protocol.cards import decode_rules
-from whist_protocol.events import FORMAT_VERSION
+from whist_protocol.events import FORMAT_VERSION, commitment_message_of
 from whist_rules import RULES_VERSION
 from whist_service.clock import to_timestamp
 
@@ -20,18 +19,6 @@ def first_event(
     """Draws the game's secret, and commits to it."""
     secret = secrets.token_bytes(SECRET_BYTES)
     commitment = Commitment(key_id=signer.key_id, secret_hash=proofs.secret_hash(secret))
-    message = proofs.commitment_message(
-        key_id=signer.key_id,
-        game_id=game_id,
-        format_version=FORMAT_VERSION,
-        rules_version=RULES_VERSION,
-        seats=[
-            f"bot:{seat.bot}" if seat.bot else f"player:{seat.player_id}" for seat in setup.seats
-        ],
-        rules=decode_rules(setup.rules, len(setup.seats)),
-        secret_hash=commitment.secret_hash,
-    )
-    commitment.signature = signer.sign(message)
     opened = pb.GameOpened(
         game_id=game_id,
         format_version=FORMAT_VERSION,
@@ -41,7 +28,14 @@ def first_event(
         randomness_deadline=to_timestamp(deadline_ms),
         secret=secret,
     )
+    opened.commitment.signature = signer.sign(commitment_message_of(opened))
     return _link(pb.Event(game_opened=opened), 1, proofs.CHAIN_START, now_ms)
+
+
+def annulment(annulled: pb.GameAnnulled, signer: proofs.Signer, now_ms: int) -> StoredEvent:
+    event = pb.Event(actor=pb.ACTOR_OPERATOR, game_annulled=annulled)
+    only = _link(event, 1, proofs.CHAIN_START, now_ms)
+    return only._replace(seal=_seal(proofs.annulment_id(annulled.game_id), only, signer))
 
 
 def next_events(

@@ -9,9 +9,9 @@ from whist.v1.proofs_pb2 import Seal
 from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PHASE_RANDOMNESS, Control, Phase
 from whist_eventlog.reader import StoredEvent
 from whist_fairness.shuffle import FairChance
-from whist_protocol.cards import decode_card, decode_rules, decode_suit
-from whist_protocol.events import decode_event
-from whist_rules import KNOCK, evolve, new_game
+from whist_protocol.cards import decode_rules
+from whist_protocol.events import decode_event, move_in
+from whist_rules import evolve, new_game
 from whist_table.commands import Action, AddRandomness, ReclaimSeat, Resign, TakeTurn
 
 
@@ -137,13 +137,9 @@ class GameState:
     def _command_behind(self, event: pb.Event) -> tuple[int, Action]:
         turn = self.turn.number if self.turn else 0
         match event.WhichOneof("kind"):
-            case "card_played":
-                return event.card_played.seat, TakeTurn(turn, decode_card(event.card_played.card))
-            case "knocked":
-                return event.knocked.seat, TakeTurn(turn, KNOCK)
-            case "trumps_called":
-                called = event.trumps_called
-                return called.seat, TakeTurn(turn, decode_suit(called.suit))
+            case "card_played" | "knocked" | "trumps_called":
+                seat, move = move_in(event)
+                return seat, TakeTurn(turn, move)
             case "randomness_added":
                 added = event.randomness_added
                 return added.seat, AddRandomness(added.randomness)

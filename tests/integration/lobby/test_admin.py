@@ -19,7 +19,7 @@ from whist.v1 import admin_pb2 as pb
 from whist.v1.accounts_pb2 import RefreshSessionRequest
 from whist.v1.events_pb2 import ACTOR_OPERATOR, VISIBILITY_PRIVATE
 from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED
-from whist_cli.display import print_game
+from whist_cli.game_display import print_game
 from whist_cli.records import record_of
 from whist_service.tokens import KEY_HOLDER
 

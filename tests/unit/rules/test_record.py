@@ -33,6 +33,7 @@ def test_the_record_tells_the_whole_game():
     assert second == {
         "dealer": 0,
         "cards": {"0": ["4H"], "1": ["3H"], "2": ["KD"]},
+        "seats_in": [0, 1, 2],
         "dogs": [2],
         "turn_up": None,
         "cuts": [{"0": "5S", "1": "5C"}, {"0": "2S", "1": "9S"}],

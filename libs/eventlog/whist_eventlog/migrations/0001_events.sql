@@ -3,6 +3,7 @@ create schema eventlog;
 create table eventlog.events (
     -- Dense, and in commit order: whoever has read up to a position has missed nothing before it.
     position bigint primary key,
+    -- An annulment is a record of one sealed event, under an id of its own.
     game_id uuid not null,
     sequence integer not null,
     -- A whist.v1.Event. These very bytes are hashed.
@@ -19,11 +20,21 @@ create index events_first_and_last on eventlog.events (position)
 
 create function eventlog.refuse_change() returns trigger language plpgsql as $$
 begin
-    raise exception 'eventlog.events is append-only';
+    raise exception 'eventlog.% is append-only', tg_table_name;
 end;
 $$;
 
 create trigger append_only before update or delete or truncate on eventlog.events
+    for each statement execute function eventlog.refuse_change();
+
+-- Every public key that a table has started with, so that old games outlive a change of key.
+create table eventlog.keys (
+    key_id text primary key,
+    key bytea not null,
+    first_used_at timestamptz not null default now()
+);
+
+create trigger append_only before update or delete or truncate on eventlog.keys
     for each statement execute function eventlog.refuse_change();
 
 -- One row for each game in play. All of it can be worked out again from the events.
@@ -126,7 +137,7 @@ $$;
 
 revoke execute on function eventlog.append from public;
 grant usage on schema eventlog to whist_table, whist_ledger;
-grant select on eventlog.events to whist_table, whist_ledger;
+grant select on eventlog.events, eventlog.live_games, eventlog.keys to whist_table, whist_ledger;
 grant execute on function eventlog.append to whist_table;
-grant select on eventlog.live_games to whist_table;
+grant insert on eventlog.keys to whist_table;
 grant select, update on eventlog.news_checkpoint, eventlog.heartbeat to whist_table;

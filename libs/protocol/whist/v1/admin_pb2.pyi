@@ -69,7 +69,7 @@ class Act(_message.Message):
     action: _builtins.str
     """The name of the RPC, such as "BanPlayer"."""
     target_id: _builtins.str
-    """The player or game concerned."""
+    """The player or game concerned, if any."""
     detail: _builtins.str
     """The role granted, or the length of a mute. Never a name."""
     reason: _builtins.str
@@ -580,6 +580,92 @@ class VoidGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___VoidGameResponse: _TypeAlias = VoidGameResponse  # noqa: Y015
+
+@_typing.final
+class AnnulGameRequest(_message.Message):
+    """The request for AnnulGame."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUSTIFICATION_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def justification(self) -> Global___Justification:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        justification: Global___Justification | None = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "justification", b"justification"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnnulGameRequest: _TypeAlias = AnnulGameRequest  # noqa: Y015
+
+@_typing.final
+class AnnulGameResponse(_message.Message):
+    """The response of AnnulGame."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnnulGameResponse: _TypeAlias = AnnulGameResponse  # noqa: Y015
+
+@_typing.final
+class RebuildLedgerRequest(_message.Message):
+    """The request for RebuildLedger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUSTIFICATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def justification(self) -> Global___Justification:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        justification: Global___Justification | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RebuildLedgerRequest: _TypeAlias = RebuildLedgerRequest  # noqa: Y015
+
+@_typing.final
+class RebuildLedgerResponse(_message.Message):
+    """The response of RebuildLedger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RebuildLedgerResponse: _TypeAlias = RebuildLedgerResponse  # noqa: Y015
 
 @_typing.final
 class ListActsRequest(_message.Message):

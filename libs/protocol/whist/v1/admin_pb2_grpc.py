@@ -81,6 +81,16 @@ class AdminServiceStub:
                 request_serializer=whist_dot_v1_dot_admin__pb2.VoidGameRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_admin__pb2.VoidGameResponse.FromString,
                 _registered_method=True)
+        self.AnnulGame = channel.unary_unary(
+                '/whist.v1.AdminService/AnnulGame',
+                request_serializer=whist_dot_v1_dot_admin__pb2.AnnulGameRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_admin__pb2.AnnulGameResponse.FromString,
+                _registered_method=True)
+        self.RebuildLedger = channel.unary_unary(
+                '/whist.v1.AdminService/RebuildLedger',
+                request_serializer=whist_dot_v1_dot_admin__pb2.RebuildLedgerRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_admin__pb2.RebuildLedgerResponse.FromString,
+                _registered_method=True)
         self.ListActs = channel.unary_unary(
                 '/whist.v1.AdminService/ListActs',
                 request_serializer=whist_dot_v1_dot_admin__pb2.ListActsRequest.SerializeToString,
@@ -158,6 +168,22 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AnnulGame(self, request, context):
+        """Rules that a finished game counts for nobody, by adding a signed record to the log. Stats and
+        ratings follow by a rebuild. After UNAVAILABLE the lobby keeps trying by itself.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RebuildLedger(self, request, context):
+        """Starts to work out the ledger's figures afresh from the log. The old ones are served until it
+        is done, which AuditService.GetRebuild tells.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListActs(self, request, context):
         """Lists what operators have done, latest first.
         """
@@ -212,6 +238,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.VoidGame,
                     request_deserializer=whist_dot_v1_dot_admin__pb2.VoidGameRequest.FromString,
                     response_serializer=whist_dot_v1_dot_admin__pb2.VoidGameResponse.SerializeToString,
+            ),
+            'AnnulGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnnulGame,
+                    request_deserializer=whist_dot_v1_dot_admin__pb2.AnnulGameRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_admin__pb2.AnnulGameResponse.SerializeToString,
+            ),
+            'RebuildLedger': grpc.unary_unary_rpc_method_handler(
+                    servicer.RebuildLedger,
+                    request_deserializer=whist_dot_v1_dot_admin__pb2.RebuildLedgerRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_admin__pb2.RebuildLedgerResponse.SerializeToString,
             ),
             'ListActs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListActs,
@@ -464,6 +500,60 @@ class AdminService:
             '/whist.v1.AdminService/VoidGame',
             whist_dot_v1_dot_admin__pb2.VoidGameRequest.SerializeToString,
             whist_dot_v1_dot_admin__pb2.VoidGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnnulGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AdminService/AnnulGame',
+            whist_dot_v1_dot_admin__pb2.AnnulGameRequest.SerializeToString,
+            whist_dot_v1_dot_admin__pb2.AnnulGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RebuildLedger(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AdminService/RebuildLedger',
+            whist_dot_v1_dot_admin__pb2.RebuildLedgerRequest.SerializeToString,
+            whist_dot_v1_dot_admin__pb2.RebuildLedgerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -57,6 +57,14 @@ class AdminServiceStub:
     """Ends a live game with no result: reveals its secret, seals it, and counts it for nobody. After
     UNAVAILABLE the lobby keeps trying by itself.
     """
+    AnnulGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AnnulGameRequest, _admin_pb2.AnnulGameResponse]
+    """Rules that a finished game counts for nobody, by adding a signed record to the log. Stats and
+    ratings follow by a rebuild. After UNAVAILABLE the lobby keeps trying by itself.
+    """
+    RebuildLedger: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RebuildLedgerRequest, _admin_pb2.RebuildLedgerResponse]
+    """Starts to work out the ledger's figures afresh from the log. The old ones are served until it
+    is done, which AuditService.GetRebuild tells.
+    """
     ListActs: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]
     """Lists what operators have done, latest first."""
 
@@ -88,6 +96,14 @@ class AdminServiceAsyncStub(AdminServiceStub):
     VoidGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]  # type: ignore[assignment]
     """Ends a live game with no result: reveals its secret, seals it, and counts it for nobody. After
     UNAVAILABLE the lobby keeps trying by itself.
+    """
+    AnnulGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.AnnulGameRequest, _admin_pb2.AnnulGameResponse]  # type: ignore[assignment]
+    """Rules that a finished game counts for nobody, by adding a signed record to the log. Stats and
+    ratings follow by a rebuild. After UNAVAILABLE the lobby keeps trying by itself.
+    """
+    RebuildLedger: _aio.UnaryUnaryMultiCallable[_admin_pb2.RebuildLedgerRequest, _admin_pb2.RebuildLedgerResponse]  # type: ignore[assignment]
+    """Starts to work out the ledger's figures afresh from the log. The old ones are served until it
+    is done, which AuditService.GetRebuild tells.
     """
     ListActs: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]  # type: ignore[assignment]
     """Lists what operators have done, latest first."""
@@ -171,6 +187,26 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.VoidGameResponse, _abc.Awaitable[_admin_pb2.VoidGameResponse]]:
         """Ends a live game with no result: reveals its secret, seals it, and counts it for nobody. After
         UNAVAILABLE the lobby keeps trying by itself.
+        """
+
+    @_abc_1.abstractmethod
+    def AnnulGame(
+        self,
+        request: _admin_pb2.AnnulGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.AnnulGameResponse, _abc.Awaitable[_admin_pb2.AnnulGameResponse]]:
+        """Rules that a finished game counts for nobody, by adding a signed record to the log. Stats and
+        ratings follow by a rebuild. After UNAVAILABLE the lobby keeps trying by itself.
+        """
+
+    @_abc_1.abstractmethod
+    def RebuildLedger(
+        self,
+        request: _admin_pb2.RebuildLedgerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.RebuildLedgerResponse, _abc.Awaitable[_admin_pb2.RebuildLedgerResponse]]:
+        """Starts to work out the ledger's figures afresh from the log. The old ones are served until it
+        is done, which AuditService.GetRebuild tells.
         """
 
     @_abc_1.abstractmethod

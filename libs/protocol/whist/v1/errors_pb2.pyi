@@ -134,6 +134,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The caller is out of the game, so has nothing to resign."""
     GAME_VOIDED: _ErrorReason.ValueType  # 74
     """The game has no result, because an operator stopped it."""
+    ALREADY_ANNULLED: _ErrorReason.ValueType  # 75
+    """An operator has already annulled the game."""
     GAME_NOT_STARTED: _ErrorReason.ValueType  # 80
     """The first hand has not been dealt yet."""
     GAME_OVER: _ErrorReason.ValueType  # 81
@@ -287,6 +289,8 @@ ALREADY_KNOCKED_OUT: ErrorReason.ValueType  # 73
 """The caller is out of the game, so has nothing to resign."""
 GAME_VOIDED: ErrorReason.ValueType  # 74
 """The game has no result, because an operator stopped it."""
+ALREADY_ANNULLED: ErrorReason.ValueType  # 75
+"""An operator has already annulled the game."""
 GAME_NOT_STARTED: ErrorReason.ValueType  # 80
 """The first hand has not been dealt yet."""
 GAME_OVER: ErrorReason.ValueType  # 81

@@ -139,6 +139,7 @@ class Event(_message.Message):
     SEAT_RECLAIMED_FIELD_NUMBER: _builtins.int
     PLAYER_RESIGNED_FIELD_NUMBER: _builtins.int
     CLOCK_EXTENDED_FIELD_NUMBER: _builtins.int
+    GAME_ANNULLED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """1 for a game's first event, and rising by one."""
     actor: Global___Actor.ValueType
@@ -213,6 +214,10 @@ class Event(_message.Message):
     def clock_extended(self) -> Global___ClockExtended:
         """The deadline moved, because the server was out of service."""
 
+    @_builtins.property
+    def game_annulled(self) -> Global___GameAnnulled:
+        """Never among a game's events: it is the one event of a sealed record of its own."""
+
     def __init__(
         self,
         *,
@@ -236,12 +241,13 @@ class Event(_message.Message):
         seat_reclaimed: Global___SeatReclaimed | None = ...,
         player_resigned: Global___PlayerResigned | None = ...,
         clock_extended: Global___ClockExtended | None = ...,
+        game_annulled: Global___GameAnnulled | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_annulled", b"game_annulled", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "request_id", b"request_id", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "sequence", b"sequence", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_played", b"card_played", "clock_extended", b"clock_extended", "cut_made", b"cut_made", "game_annulled", b"game_annulled", "game_ended", b"game_ended", "game_opened", b"game_opened", "hand_dealt", b"hand_dealt", "hand_ended", b"hand_ended", "kind", b"kind", "knocked", b"knocked", "player_resigned", b"player_resigned", "randomness_added", b"randomness_added", "randomness_closed", b"randomness_closed", "request_id", b"request_id", "seat_reclaimed", b"seat_reclaimed", "seat_taken_over", b"seat_taken_over", "sequence", b"sequence", "time", b"time", "trick_taken", b"trick_taken", "trumps_called", b"trumps_called", "turn_began", b"turn_began"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_opened", "randomness_added", "randomness_closed", "hand_dealt", "turn_began", "trumps_called", "card_played", "knocked", "trick_taken", "hand_ended", "cut_made", "game_ended", "seat_taken_over", "seat_reclaimed", "player_resigned", "clock_extended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["game_opened", "randomness_added", "randomness_closed", "hand_dealt", "turn_began", "trumps_called", "card_played", "knocked", "trick_taken", "hand_ended", "cut_made", "game_ended", "seat_taken_over", "seat_reclaimed", "player_resigned", "clock_extended", "game_annulled"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -289,8 +295,8 @@ class GameSetup(_message.Message):
     visibility: Global___Visibility.ValueType
     """Who may watch and replay."""
     rated: _builtins.bool
-    """Whether the result counts towards ratings. It does not if any seat opens with a bot; what
-    happens later makes no difference.
+    """Whether the result counts towards ratings. It does not if any seat opens with a bot. A
+    takeover or a resignation makes no difference.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
@@ -952,3 +958,35 @@ class GameEnded(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameEnded: _TypeAlias = GameEnded  # noqa: Y015
+
+@_typing.final
+class GameAnnulled(_message.Message):
+    """An operator ruled that a finished game counts for nobody. The game's own record is untouched."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    LAST_HASH_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Which game."""
+    last_hash: _builtins.bytes
+    """The `last_hash` of its seal."""
+    @_builtins.property
+    def ruling(self) -> Global___Ruling:
+        """Who ruled."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        last_hash: _builtins.bytes = ...,
+        ruling: Global___Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "last_hash", b"last_hash", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameAnnulled: _TypeAlias = GameAnnulled  # noqa: Y015

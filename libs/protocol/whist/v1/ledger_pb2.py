@@ -26,9 +26,11 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from whist.v1 import events_pb2 as whist_dot_v1_dot_events__pb2
 from whist.v1 import players_pb2 as whist_dot_v1_dot_players__pb2
 from whist.v1 import proofs_pb2 as whist_dot_v1_dot_proofs__pb2
+from whist.v1 import stats_pb2 as whist_dot_v1_dot_stats__pb2
+from whist.v1 import table_pb2 as whist_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/ledger.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\x1a\x16whist/v1/players.proto\x1a\x15whist/v1/proofs.proto\"\xc1\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.whist.v1.Result\x12-\n\topen_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Y\n\x0bPlayerStats\x12\r\n\x05games\x18\x01 \x01(\x05\x12\x0c\n\x04wins\x18\x02 \x01(\x05\x12\x0e\n\x06places\x18\x03 \x03(\x05\x12\r\n\x05hands\x18\x04 \x01(\x05\x12\x0e\n\x06tricks\x18\x05 \x01(\x05\"#\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x9a\x01\n\x11GetReplayResponse\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.whist.v1.GameSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.whist.v1.Event\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.whist.v1.Seal\x12!\n\x07players\x18\x04 \x03(\x0b\x32\x10.whist.v1.Player\"L\n\x10ListGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"u\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.whist.v1.GameSummary\x12!\n\x07players\x18\x02 \x03(\x0b\x32\x10.whist.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"`\n\x16GetPlayerStatsResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12$\n\x05stats\x18\x02 \x01(\x0b\x32\x15.whist.v1.PlayerStats2\xf0\x01\n\rLedgerService\x12\x44\n\tGetReplay\x12\x1a.whist.v1.GetReplayRequest\x1a\x1b.whist.v1.GetReplayResponse\x12\x44\n\tListGames\x12\x1a.whist.v1.ListGamesRequest\x1a\x1b.whist.v1.ListGamesResponse\x12S\n\x0eGetPlayerStats\x12\x1f.whist.v1.GetPlayerStatsRequest\x1a .whist.v1.GetPlayerStatsResponseBT\n\x14\x63om.knockoutwhist.v1B\x0bLedgerProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15whist/v1/ledger.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\x1a\x16whist/v1/players.proto\x1a\x15whist/v1/proofs.proto\x1a\x14whist/v1/stats.proto\x1a\x14whist/v1/table.proto\"\xe5\x01\n\x0bGameSummary\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x03 \x01(\x0b\x32\x10.whist.v1.Result\x12-\n\topen_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x05state\x18\x06 \x01(\x0e\x32\x13.whist.v1.GameState\"i\n\x10GetReplayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x18\n\x0b\x61t_sequence\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\x07\n\x05_seatB\x0e\n\x0c_at_sequence\"\xe1\x01\n\x11GetReplayResponse\x12#\n\x04game\x18\x01 \x01(\x0b\x32\x15.whist.v1.GameSummary\x12\x1f\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x0f.whist.v1.Event\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.whist.v1.Seal\x12!\n\x07players\x18\x04 \x03(\x0b\x32\x10.whist.v1.Player\x12 \n\x04view\x18\x05 \x01(\x0b\x32\x12.whist.v1.GameView\x12#\n\x08holdings\x18\x06 \x03(\x0b\x32\x11.whist.v1.Holding\"\"\n\x0fGetProofRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"2\n\x10GetProofResponse\x12\x1e\n\x05proof\x18\x01 \x01(\x0b\x32\x0f.whist.v1.Proof\"\x11\n\x0fListKeysRequest\"5\n\x10ListKeysResponse\x12!\n\x04keys\x18\x01 \x03(\x0b\x32\x13.whist.v1.PublicKey\"\xb2\x02\n\x10ListGamesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\"\n\x05state\x18\x04 \x01(\x0e\x32\x13.whist.v1.GameState\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x34\n\x05rules\x18\x07 \x03(\x0b\x32%.whist.v1.ListGamesRequest.RulesEntry\x1a,\n\nRulesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"u\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.whist.v1.GameSummary\x12!\n\x07players\x18\x02 \x03(\x0b\x32\x10.whist.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"n\n\x16GetPlayerStatsResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12$\n\x05stats\x18\x02 \x01(\x0b\x32\x15.whist.v1.PlayerStats\x12\x0c\n\x04rank\x18\x03 \x01(\x05\"T\n\x18ListRatingChangesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x19ListRatingChangesResponse\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.whist.v1.RatingChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"e\n\x14ListRivalriesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x13\n\x0bopponent_id\x18\x04 \x01(\t\"V\n\x15ListRivalriesResponse\x12$\n\trivalries\x18\x01 \x03(\x0b\x32\x11.whist.v1.Rivalry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x12ListLeadersRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x13ListLeadersResponse\x12!\n\x07leaders\x18\x01 \x03(\x0b\x32\x10.whist.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*\x85\x01\n\tGameState\x12\x1a\n\x16GAME_STATE_UNSPECIFIED\x10\x00\x12\x13\n\x0fGAME_STATE_LIVE\x10\x01\x12\x17\n\x13GAME_STATE_FINISHED\x10\x02\x12\x15\n\x11GAME_STATE_VOIDED\x10\x03\x12\x17\n\x13GAME_STATE_ANNULLED\x10\x04\x32\xf2\x04\n\rLedgerService\x12\x44\n\tGetReplay\x12\x1a.whist.v1.GetReplayRequest\x1a\x1b.whist.v1.GetReplayResponse\x12\x41\n\x08GetProof\x12\x19.whist.v1.GetProofRequest\x1a\x1a.whist.v1.GetProofResponse\x12\x41\n\x08ListKeys\x12\x19.whist.v1.ListKeysRequest\x1a\x1a.whist.v1.ListKeysResponse\x12\x44\n\tListGames\x12\x1a.whist.v1.ListGamesRequest\x1a\x1b.whist.v1.ListGamesResponse\x12S\n\x0eGetPlayerStats\x12\x1f.whist.v1.GetPlayerStatsRequest\x1a .whist.v1.GetPlayerStatsResponse\x12\\\n\x11ListRatingChanges\x12\".whist.v1.ListRatingChangesRequest\x1a#.whist.v1.ListRatingChangesResponse\x12P\n\rListRivalries\x12\x1e.whist.v1.ListRivalriesRequest\x1a\x1f.whist.v1.ListRivalriesResponse\x12J\n\x0bListLeaders\x12\x1c.whist.v1.ListLeadersRequest\x1a\x1d.whist.v1.ListLeadersResponseBT\n\x14\x63om.knockoutwhist.v1B\x0bLedgerProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,22 +38,46 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whist.v1.ledger_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024com.knockoutwhist.v1B\013LedgerProtoP\001Z\"knockoutwhist/gen/whist/v1;whistv1\252\002\010Whist.V1'
-  _globals['_GAMESUMMARY']._serialized_start=139
-  _globals['_GAMESUMMARY']._serialized_end=332
-  _globals['_PLAYERSTATS']._serialized_start=334
-  _globals['_PLAYERSTATS']._serialized_end=423
-  _globals['_GETREPLAYREQUEST']._serialized_start=425
-  _globals['_GETREPLAYREQUEST']._serialized_end=460
-  _globals['_GETREPLAYRESPONSE']._serialized_start=463
-  _globals['_GETREPLAYRESPONSE']._serialized_end=617
-  _globals['_LISTGAMESREQUEST']._serialized_start=619
-  _globals['_LISTGAMESREQUEST']._serialized_end=695
-  _globals['_LISTGAMESRESPONSE']._serialized_start=697
-  _globals['_LISTGAMESRESPONSE']._serialized_end=814
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=816
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=858
-  _globals['_GETPLAYERSTATSRESPONSE']._serialized_start=860
-  _globals['_GETPLAYERSTATSRESPONSE']._serialized_end=956
-  _globals['_LEDGERSERVICE']._serialized_start=959
-  _globals['_LEDGERSERVICE']._serialized_end=1199
+  _globals['_LISTGAMESREQUEST_RULESENTRY']._loaded_options = None
+  _globals['_LISTGAMESREQUEST_RULESENTRY']._serialized_options = b'8\001'
+  _globals['_GAMESTATE']._serialized_start=2012
+  _globals['_GAMESTATE']._serialized_end=2145
+  _globals['_GAMESUMMARY']._serialized_start=183
+  _globals['_GAMESUMMARY']._serialized_end=412
+  _globals['_GETREPLAYREQUEST']._serialized_start=414
+  _globals['_GETREPLAYREQUEST']._serialized_end=519
+  _globals['_GETREPLAYRESPONSE']._serialized_start=522
+  _globals['_GETREPLAYRESPONSE']._serialized_end=747
+  _globals['_GETPROOFREQUEST']._serialized_start=749
+  _globals['_GETPROOFREQUEST']._serialized_end=783
+  _globals['_GETPROOFRESPONSE']._serialized_start=785
+  _globals['_GETPROOFRESPONSE']._serialized_end=835
+  _globals['_LISTKEYSREQUEST']._serialized_start=837
+  _globals['_LISTKEYSREQUEST']._serialized_end=854
+  _globals['_LISTKEYSRESPONSE']._serialized_start=856
+  _globals['_LISTKEYSRESPONSE']._serialized_end=909
+  _globals['_LISTGAMESREQUEST']._serialized_start=912
+  _globals['_LISTGAMESREQUEST']._serialized_end=1218
+  _globals['_LISTGAMESREQUEST_RULESENTRY']._serialized_start=1174
+  _globals['_LISTGAMESREQUEST_RULESENTRY']._serialized_end=1218
+  _globals['_LISTGAMESRESPONSE']._serialized_start=1220
+  _globals['_LISTGAMESRESPONSE']._serialized_end=1337
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=1339
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=1381
+  _globals['_GETPLAYERSTATSRESPONSE']._serialized_start=1383
+  _globals['_GETPLAYERSTATSRESPONSE']._serialized_end=1493
+  _globals['_LISTRATINGCHANGESREQUEST']._serialized_start=1495
+  _globals['_LISTRATINGCHANGESREQUEST']._serialized_end=1579
+  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_start=1581
+  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_end=1674
+  _globals['_LISTRIVALRIESREQUEST']._serialized_start=1676
+  _globals['_LISTRIVALRIESREQUEST']._serialized_end=1777
+  _globals['_LISTRIVALRIESRESPONSE']._serialized_start=1779
+  _globals['_LISTRIVALRIESRESPONSE']._serialized_end=1865
+  _globals['_LISTLEADERSREQUEST']._serialized_start=1867
+  _globals['_LISTLEADERSREQUEST']._serialized_end=1926
+  _globals['_LISTLEADERSRESPONSE']._serialized_start=1928
+  _globals['_LISTLEADERSRESPONSE']._serialized_end=2009
+  _globals['_LEDGERSERVICE']._serialized_start=2148
+  _globals['_LEDGERSERVICE']._serialized_end=2774
 # @@protoc_insertion_point(module_scope)

@@ -8,9 +8,12 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from whist.v1 import events_pb2 as _events_pb2
 from whist.v1 import players_pb2 as _players_pb2
 from whist.v1 import proofs_pb2 as _proofs_pb2
+from whist.v1 import stats_pb2 as _stats_pb2
+from whist.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,9 +25,41 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _GameState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _GameStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GameState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    GAME_STATE_UNSPECIFIED: _GameState.ValueType  # 0
+    """Never sent."""
+    GAME_STATE_LIVE: _GameState.ValueType  # 1
+    """Still being played."""
+    GAME_STATE_FINISHED: _GameState.ValueType  # 2
+    """Played to its end, and counted."""
+    GAME_STATE_VOIDED: _GameState.ValueType  # 3
+    """Stopped by an operator. It has no result."""
+    GAME_STATE_ANNULLED: _GameState.ValueType  # 4
+    """Played to its end, and then ruled by an operator to count for nobody."""
+
+class GameState(_GameState, metaclass=_GameStateEnumTypeWrapper):
+    """What has become of a game."""
+
+GAME_STATE_UNSPECIFIED: GameState.ValueType  # 0
+"""Never sent."""
+GAME_STATE_LIVE: GameState.ValueType  # 1
+"""Still being played."""
+GAME_STATE_FINISHED: GameState.ValueType  # 2
+"""Played to its end, and counted."""
+GAME_STATE_VOIDED: GameState.ValueType  # 3
+"""Stopped by an operator. It has no result."""
+GAME_STATE_ANNULLED: GameState.ValueType  # 4
+"""Played to its end, and then ruled by an operator to count for nobody."""
+Global___GameState: _TypeAlias = GameState  # noqa: Y015
+
 @_typing.final
 class GameSummary(_message.Message):
-    """A finished game in brief."""
+    """A game in brief."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -33,15 +68,18 @@ class GameSummary(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     OPEN_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """A UUID."""
+    state: Global___GameState.ValueType
+    """What has become of it."""
     @_builtins.property
     def setup(self) -> _events_pb2.GameSetup:
         """Who played, and how."""
 
     @_builtins.property
     def result(self) -> _events_pb2.Result:
-        """How it came out. Unset if it was voided."""
+        """How it came out. Unset if it is live or voided."""
 
     @_builtins.property
     def open_time(self) -> _timestamp_pb2.Timestamp:
@@ -49,7 +87,7 @@ class GameSummary(_message.Message):
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
-        """The time of its last event."""
+        """The time of its last event. Unset if it is live."""
 
     def __init__(
         self,
@@ -59,58 +97,110 @@ class GameSummary(_message.Message):
         result: _events_pb2.Result | None = ...,
         open_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
+        state: Global___GameState.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "open_time", b"open_time", "result", b"result", "setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "game_id", b"game_id", "open_time", b"open_time", "result", b"result", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "game_id", b"game_id", "open_time", b"open_time", "result", b"result", "setup", b"setup", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameSummary: _TypeAlias = GameSummary  # noqa: Y015
 
 @_typing.final
-class PlayerStats(_message.Message):
-    """One player's totals."""
+class GetReplayRequest(_message.Message):
+    """The request for GetReplay."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    GAMES_FIELD_NUMBER: _builtins.int
-    WINS_FIELD_NUMBER: _builtins.int
-    PLACES_FIELD_NUMBER: _builtins.int
-    HANDS_FIELD_NUMBER: _builtins.int
-    TRICKS_FIELD_NUMBER: _builtins.int
-    games: _builtins.int
-    """Games finished."""
-    wins: _builtins.int
-    """Games in which they stood first."""
-    hands: _builtins.int
-    """Hands in which they were dealt cards."""
-    tricks: _builtins.int
-    """Tricks taken."""
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    AT_SEQUENCE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Required."""
+    seat: _builtins.int
+    """If set, only what this seat was shown."""
+    at_sequence: _builtins.int
+    """If set, only as far as this event, counting from 1."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        at_sequence: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_at_sequence", b"_at_sequence", "_seat", b"_seat", "at_sequence", b"at_sequence", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_sequence", b"_at_sequence", "_seat", b"_seat", "at_sequence", b"at_sequence", "game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__at_sequence: _TypeAlias = _typing.Literal["at_sequence"]  # noqa: Y015
+    _WhichOneofArgType__at_sequence: _TypeAlias = _typing.Literal["_at_sequence", b"_at_sequence"]  # noqa: Y015
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__at_sequence) -> _WhichOneofReturnType__at_sequence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___GetReplayRequest: _TypeAlias = GetReplayRequest  # noqa: Y015
+
+@_typing.final
+class GetReplayResponse(_message.Message):
+    """The response of GetReplay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    SEAL_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    HOLDINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """How often they stood first, second and so on to seventh."""
+    def game(self) -> Global___GameSummary:
+        """The whole game in brief."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]:
+        """In order."""
+
+    @_builtins.property
+    def seal(self) -> _proofs_pb2.Seal:
+        """The server's signature on the whole game. Unset if it is live."""
+
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_players_pb2.Player]:
+        """Their names."""
+
+    @_builtins.property
+    def view(self) -> _table_pb2.GameView:
+        """The table after the last of `events`, as the seat asked for sees it, or else as a spectator does."""
+
+    @_builtins.property
+    def holdings(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Holding]:
+        """The cards in hand at that moment, by seat. Those that `events` hide are empty."""
 
     def __init__(
         self,
         *,
-        games: _builtins.int = ...,
-        wins: _builtins.int = ...,
-        places: _abc.Iterable[_builtins.int] | None = ...,
-        hands: _builtins.int = ...,
-        tricks: _builtins.int = ...,
+        game: Global___GameSummary | None = ...,
+        events: _abc.Iterable[_events_pb2.Event] | None = ...,
+        seal: _proofs_pb2.Seal | None = ...,
+        players: _abc.Iterable[_players_pb2.Player] | None = ...,
+        view: _table_pb2.GameView | None = ...,
+        holdings: _abc.Iterable[_events_pb2.Holding] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seal", b"seal", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "hands", b"hands", "places", b"places", "tricks", b"tricks", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game", "holdings", b"holdings", "players", b"players", "seal", b"seal", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___PlayerStats: _TypeAlias = PlayerStats  # noqa: Y015
+Global___GetReplayResponse: _TypeAlias = GetReplayResponse  # noqa: Y015
 
 @_typing.final
-class GetReplayRequest(_message.Message):
-    """The request for GetReplay."""
+class GetProofRequest(_message.Message):
+    """The request for GetProof."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -128,49 +218,72 @@ class GetReplayRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetReplayRequest: _TypeAlias = GetReplayRequest  # noqa: Y015
+Global___GetProofRequest: _TypeAlias = GetProofRequest  # noqa: Y015
 
 @_typing.final
-class GetReplayResponse(_message.Message):
-    """The response of GetReplay."""
+class GetProofResponse(_message.Message):
+    """The response of GetProof."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    GAME_FIELD_NUMBER: _builtins.int
-    EVENTS_FIELD_NUMBER: _builtins.int
-    SEAL_FIELD_NUMBER: _builtins.int
-    PLAYERS_FIELD_NUMBER: _builtins.int
+    PROOF_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def game(self) -> Global___GameSummary:
-        """The game in brief."""
-
-    @_builtins.property
-    def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]:
-        """Every event, in order."""
-
-    @_builtins.property
-    def seal(self) -> _proofs_pb2.Seal:
-        """The server's signature on them."""
-
-    @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_players_pb2.Player]:
-        """The players' names as they are now. Empty while the lobby is down."""
+    def proof(self) -> _proofs_pb2.Proof:
+        """As stored. The ledger has not checked it."""
 
     def __init__(
         self,
         *,
-        game: Global___GameSummary | None = ...,
-        events: _abc.Iterable[_events_pb2.Event] | None = ...,
-        seal: _proofs_pb2.Seal | None = ...,
-        players: _abc.Iterable[_players_pb2.Player] | None = ...,
+        proof: _proofs_pb2.Proof | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seal", b"seal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["proof", b"proof"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game", "players", b"players", "seal", b"seal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["proof", b"proof"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetReplayResponse: _TypeAlias = GetReplayResponse  # noqa: Y015
+Global___GetProofResponse: _TypeAlias = GetProofResponse  # noqa: Y015
+
+@_typing.final
+class ListKeysRequest(_message.Message):
+    """The request for ListKeys."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListKeysRequest: _TypeAlias = ListKeysRequest  # noqa: Y015
+
+@_typing.final
+class ListKeysResponse(_message.Message):
+    """The response of ListKeys."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEYS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def keys(self) -> _containers.RepeatedCompositeFieldContainer[_proofs_pb2.PublicKey]:
+        """Get them once, by a way that you trust, and keep them."""
+
+    def __init__(
+        self,
+        *,
+        keys: _abc.Iterable[_proofs_pb2.PublicKey] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["keys", b"keys"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListKeysResponse: _TypeAlias = ListKeysResponse  # noqa: Y015
 
 @_typing.final
 class ListGamesRequest(_message.Message):
@@ -178,25 +291,67 @@ class ListGamesRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class RulesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The caller, if unset."""
+    """Only this player's games. Everyone's if unset."""
     page_size: _builtins.int
     """20 if unset. More than 50 is taken as 50."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    state: Global___GameState.ValueType
+    """Only games in this state. If unset, all that are not live."""
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """Only games that ended at or after this time; or opened, if they are live."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """Only games that did so before this time."""
+
+    @_builtins.property
+    def rules(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Only games with these house rules, such as "dogs_life": "each" or "starting_cards": "5"."""
+
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        state: Global___GameState.ValueType = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+        rules: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "rules", b"rules", "start_time", b"start_time", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -219,7 +374,7 @@ class ListGamesResponse(_message.Message):
 
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_players_pb2.Player]:
-        """The names of everyone in these games. Empty while the lobby is down."""
+        """The names of everyone in these games."""
 
     def __init__(
         self,
@@ -266,24 +421,202 @@ class GetPlayerStatsResponse(_message.Message):
 
     PLAYER_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    rank: _builtins.int
+    """Their place on the leaderboard, or 0 if they have no rating."""
     @_builtins.property
     def player(self) -> _players_pb2.Player:
-        """Whose they are. The name is empty while the lobby is down."""
+        """Whose they are."""
 
     @_builtins.property
-    def stats(self) -> Global___PlayerStats:
+    def stats(self) -> _stats_pb2.PlayerStats:
         """All zero for someone who has finished no game."""
 
     def __init__(
         self,
         *,
         player: _players_pb2.Player | None = ...,
-        stats: Global___PlayerStats | None = ...,
+        stats: _stats_pb2.PlayerStats | None = ...,
+        rank: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rank", b"rank", "stats", b"stats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPlayerStatsResponse: _TypeAlias = GetPlayerStatsResponse  # noqa: Y015
+
+@_typing.final
+class ListRatingChangesRequest(_message.Message):
+    """The request for ListRatingChanges."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The caller, if unset."""
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRatingChangesRequest: _TypeAlias = ListRatingChangesRequest  # noqa: Y015
+
+@_typing.final
+class ListRatingChangesResponse(_message.Message):
+    """The response of ListRatingChanges."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[_stats_pb2.RatingChange]:
+        """Latest first."""
+
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[_stats_pb2.RatingChange] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRatingChangesResponse: _TypeAlias = ListRatingChangesResponse  # noqa: Y015
+
+@_typing.final
+class ListRivalriesRequest(_message.Message):
+    """The request for ListRivalries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The caller, if unset."""
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    opponent_id: _builtins.str
+    """If set, only the record against this player."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        opponent_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opponent_id", b"opponent_id", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRivalriesRequest: _TypeAlias = ListRivalriesRequest  # noqa: Y015
+
+@_typing.final
+class ListRivalriesResponse(_message.Message):
+    """The response of ListRivalries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RIVALRIES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def rivalries(self) -> _containers.RepeatedCompositeFieldContainer[_stats_pb2.Rivalry]:
+        """Most played first."""
+
+    def __init__(
+        self,
+        *,
+        rivalries: _abc.Iterable[_stats_pb2.Rivalry] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "rivalries", b"rivalries"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRivalriesResponse: _TypeAlias = ListRivalriesResponse  # noqa: Y015
+
+@_typing.final
+class ListLeadersRequest(_message.Message):
+    """The request for ListLeaders."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """20 if unset. More than 50 is taken as 50."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLeadersRequest: _TypeAlias = ListLeadersRequest  # noqa: Y015
+
+@_typing.final
+class ListLeadersResponse(_message.Message):
+    """The response of ListLeaders."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEADERS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def leaders(self) -> _containers.RepeatedCompositeFieldContainer[_stats_pb2.Leader]:
+        """Highest score first."""
+
+    def __init__(
+        self,
+        *,
+        leaders: _abc.Iterable[_stats_pb2.Leader] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaders", b"leaders", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLeadersResponse: _TypeAlias = ListLeadersResponse  # noqa: Y015

@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class LedgerServiceStub:
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     def __init__(self, channel):
@@ -41,6 +42,16 @@ class LedgerServiceStub:
                 request_serializer=whist_dot_v1_dot_ledger__pb2.GetReplayRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_ledger__pb2.GetReplayResponse.FromString,
                 _registered_method=True)
+        self.GetProof = channel.unary_unary(
+                '/whist.v1.LedgerService/GetProof',
+                request_serializer=whist_dot_v1_dot_ledger__pb2.GetProofRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_ledger__pb2.GetProofResponse.FromString,
+                _registered_method=True)
+        self.ListKeys = channel.unary_unary(
+                '/whist.v1.LedgerService/ListKeys',
+                request_serializer=whist_dot_v1_dot_ledger__pb2.ListKeysRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_ledger__pb2.ListKeysResponse.FromString,
+                _registered_method=True)
         self.ListGames = channel.unary_unary(
                 '/whist.v1.LedgerService/ListGames',
                 request_serializer=whist_dot_v1_dot_ledger__pb2.ListGamesRequest.SerializeToString,
@@ -51,29 +62,81 @@ class LedgerServiceStub:
                 request_serializer=whist_dot_v1_dot_ledger__pb2.GetPlayerStatsRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_ledger__pb2.GetPlayerStatsResponse.FromString,
                 _registered_method=True)
+        self.ListRatingChanges = channel.unary_unary(
+                '/whist.v1.LedgerService/ListRatingChanges',
+                request_serializer=whist_dot_v1_dot_ledger__pb2.ListRatingChangesRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_ledger__pb2.ListRatingChangesResponse.FromString,
+                _registered_method=True)
+        self.ListRivalries = channel.unary_unary(
+                '/whist.v1.LedgerService/ListRivalries',
+                request_serializer=whist_dot_v1_dot_ledger__pb2.ListRivalriesRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_ledger__pb2.ListRivalriesResponse.FromString,
+                _registered_method=True)
+        self.ListLeaders = channel.unary_unary(
+                '/whist.v1.LedgerService/ListLeaders',
+                request_serializer=whist_dot_v1_dot_ledger__pb2.ListLeadersRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_ledger__pb2.ListLeadersResponse.FromString,
+                _registered_method=True)
 
 
 class LedgerServiceServicer:
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     def GetReplay(self, request, context):
-        """Gets all of a finished game's events, with nothing hidden.
+        """Gets a game that is over: whole or up to any event, with all cards or as one seat saw it.
+        An auditor may also get a live game, as a spectator sees it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetProof(self, request, context):
+        """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListKeys(self, request, context):
+        """Lists every public key that the server has signed with, oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListGames(self, request, context):
-        """Lists a player's finished games, latest first. Private games are listed only for their players.
+        """Finds games, latest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetPlayerStats(self, request, context):
-        """Gets a player's totals over their finished games.
+        """Gets a player's totals and rating.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRatingChanges(self, request, context):
+        """Lists a player's rating after each of their rated games, latest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRivalries(self, request, context):
+        """Lists a player's head-to-head records, most played first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLeaders(self, request, context):
+        """Lists rated players, highest score first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -87,6 +150,16 @@ def add_LedgerServiceServicer_to_server(servicer, server):
                     request_deserializer=whist_dot_v1_dot_ledger__pb2.GetReplayRequest.FromString,
                     response_serializer=whist_dot_v1_dot_ledger__pb2.GetReplayResponse.SerializeToString,
             ),
+            'GetProof': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetProof,
+                    request_deserializer=whist_dot_v1_dot_ledger__pb2.GetProofRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_ledger__pb2.GetProofResponse.SerializeToString,
+            ),
+            'ListKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListKeys,
+                    request_deserializer=whist_dot_v1_dot_ledger__pb2.ListKeysRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_ledger__pb2.ListKeysResponse.SerializeToString,
+            ),
             'ListGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListGames,
                     request_deserializer=whist_dot_v1_dot_ledger__pb2.ListGamesRequest.FromString,
@@ -97,6 +170,21 @@ def add_LedgerServiceServicer_to_server(servicer, server):
                     request_deserializer=whist_dot_v1_dot_ledger__pb2.GetPlayerStatsRequest.FromString,
                     response_serializer=whist_dot_v1_dot_ledger__pb2.GetPlayerStatsResponse.SerializeToString,
             ),
+            'ListRatingChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRatingChanges,
+                    request_deserializer=whist_dot_v1_dot_ledger__pb2.ListRatingChangesRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_ledger__pb2.ListRatingChangesResponse.SerializeToString,
+            ),
+            'ListRivalries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRivalries,
+                    request_deserializer=whist_dot_v1_dot_ledger__pb2.ListRivalriesRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_ledger__pb2.ListRivalriesResponse.SerializeToString,
+            ),
+            'ListLeaders': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLeaders,
+                    request_deserializer=whist_dot_v1_dot_ledger__pb2.ListLeadersRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_ledger__pb2.ListLeadersResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'whist.v1.LedgerService', rpc_method_handlers)
@@ -106,8 +194,9 @@ def add_LedgerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LedgerService:
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     @staticmethod
@@ -127,6 +216,60 @@ class LedgerService:
             '/whist.v1.LedgerService/GetReplay',
             whist_dot_v1_dot_ledger__pb2.GetReplayRequest.SerializeToString,
             whist_dot_v1_dot_ledger__pb2.GetReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetProof(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LedgerService/GetProof',
+            whist_dot_v1_dot_ledger__pb2.GetProofRequest.SerializeToString,
+            whist_dot_v1_dot_ledger__pb2.GetProofResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LedgerService/ListKeys',
+            whist_dot_v1_dot_ledger__pb2.ListKeysRequest.SerializeToString,
+            whist_dot_v1_dot_ledger__pb2.ListKeysResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -181,6 +324,87 @@ class LedgerService:
             '/whist.v1.LedgerService/GetPlayerStats',
             whist_dot_v1_dot_ledger__pb2.GetPlayerStatsRequest.SerializeToString,
             whist_dot_v1_dot_ledger__pb2.GetPlayerStatsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRatingChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LedgerService/ListRatingChanges',
+            whist_dot_v1_dot_ledger__pb2.ListRatingChangesRequest.SerializeToString,
+            whist_dot_v1_dot_ledger__pb2.ListRatingChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRivalries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LedgerService/ListRivalries',
+            whist_dot_v1_dot_ledger__pb2.ListRivalriesRequest.SerializeToString,
+            whist_dot_v1_dot_ledger__pb2.ListRivalriesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLeaders(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.LedgerService/ListLeaders',
+            whist_dot_v1_dot_ledger__pb2.ListLeadersRequest.SerializeToString,
+            whist_dot_v1_dot_ledger__pb2.ListLeadersResponse.FromString,
             options,
             channel_credentials,
             insecure,

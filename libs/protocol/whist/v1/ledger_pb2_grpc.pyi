@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LedgerServiceStub:
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     @_typing.overload
@@ -36,29 +37,55 @@ class LedgerServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LedgerServiceAsyncStub: ...
     GetReplay: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.GetReplayRequest, _ledger_pb2.GetReplayResponse]
-    """Gets all of a finished game's events, with nothing hidden."""
+    """Gets a game that is over: whole or up to any event, with all cards or as one seat saw it.
+    An auditor may also get a live game, as a spectator sees it.
+    """
+    GetProof: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.GetProofRequest, _ledger_pb2.GetProofResponse]
+    """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+    ListKeys: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListKeysRequest, _ledger_pb2.ListKeysResponse]
+    """Lists every public key that the server has signed with, oldest first."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListGamesRequest, _ledger_pb2.ListGamesResponse]
-    """Lists a player's finished games, latest first. Private games are listed only for their players."""
+    """Finds games, latest first."""
     GetPlayerStats: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.GetPlayerStatsRequest, _ledger_pb2.GetPlayerStatsResponse]
-    """Gets a player's totals over their finished games."""
+    """Gets a player's totals and rating."""
+    ListRatingChanges: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListRatingChangesRequest, _ledger_pb2.ListRatingChangesResponse]
+    """Lists a player's rating after each of their rated games, latest first."""
+    ListRivalries: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListRivalriesRequest, _ledger_pb2.ListRivalriesResponse]
+    """Lists a player's head-to-head records, most played first."""
+    ListLeaders: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListLeadersRequest, _ledger_pb2.ListLeadersResponse]
+    """Lists rated players, highest score first."""
 
 @_typing.type_check_only
 class LedgerServiceAsyncStub(LedgerServiceStub):
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetReplay: _aio.UnaryUnaryMultiCallable[_ledger_pb2.GetReplayRequest, _ledger_pb2.GetReplayResponse]  # type: ignore[assignment]
-    """Gets all of a finished game's events, with nothing hidden."""
+    """Gets a game that is over: whole or up to any event, with all cards or as one seat saw it.
+    An auditor may also get a live game, as a spectator sees it.
+    """
+    GetProof: _aio.UnaryUnaryMultiCallable[_ledger_pb2.GetProofRequest, _ledger_pb2.GetProofResponse]  # type: ignore[assignment]
+    """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+    ListKeys: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListKeysRequest, _ledger_pb2.ListKeysResponse]  # type: ignore[assignment]
+    """Lists every public key that the server has signed with, oldest first."""
     ListGames: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListGamesRequest, _ledger_pb2.ListGamesResponse]  # type: ignore[assignment]
-    """Lists a player's finished games, latest first. Private games are listed only for their players."""
+    """Finds games, latest first."""
     GetPlayerStats: _aio.UnaryUnaryMultiCallable[_ledger_pb2.GetPlayerStatsRequest, _ledger_pb2.GetPlayerStatsResponse]  # type: ignore[assignment]
-    """Gets a player's totals over their finished games."""
+    """Gets a player's totals and rating."""
+    ListRatingChanges: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListRatingChangesRequest, _ledger_pb2.ListRatingChangesResponse]  # type: ignore[assignment]
+    """Lists a player's rating after each of their rated games, latest first."""
+    ListRivalries: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListRivalriesRequest, _ledger_pb2.ListRivalriesResponse]  # type: ignore[assignment]
+    """Lists a player's head-to-head records, most played first."""
+    ListLeaders: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListLeadersRequest, _ledger_pb2.ListLeadersResponse]  # type: ignore[assignment]
+    """Lists rated players, highest score first."""
 
 class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Tells of finished games. Every call needs an access token. A game is in every answer from the
-    moment that anyone has seen it end.
+    """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
+    from the moment that anyone has seen it end. A private game is shown only to its players and to
+    auditors. Names are as they are now, and are empty while the lobby is down.
     """
 
     @_abc_1.abstractmethod
@@ -67,7 +94,25 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.GetReplayRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.GetReplayResponse, _abc.Awaitable[_ledger_pb2.GetReplayResponse]]:
-        """Gets all of a finished game's events, with nothing hidden."""
+        """Gets a game that is over: whole or up to any event, with all cards or as one seat saw it.
+        An auditor may also get a live game, as a spectator sees it.
+        """
+
+    @_abc_1.abstractmethod
+    def GetProof(
+        self,
+        request: _ledger_pb2.GetProofRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_pb2.GetProofResponse, _abc.Awaitable[_ledger_pb2.GetProofResponse]]:
+        """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+
+    @_abc_1.abstractmethod
+    def ListKeys(
+        self,
+        request: _ledger_pb2.ListKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_pb2.ListKeysResponse, _abc.Awaitable[_ledger_pb2.ListKeysResponse]]:
+        """Lists every public key that the server has signed with, oldest first."""
 
     @_abc_1.abstractmethod
     def ListGames(
@@ -75,7 +120,7 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.ListGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.ListGamesResponse, _abc.Awaitable[_ledger_pb2.ListGamesResponse]]:
-        """Lists a player's finished games, latest first. Private games are listed only for their players."""
+        """Finds games, latest first."""
 
     @_abc_1.abstractmethod
     def GetPlayerStats(
@@ -83,6 +128,30 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.GetPlayerStatsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.GetPlayerStatsResponse, _abc.Awaitable[_ledger_pb2.GetPlayerStatsResponse]]:
-        """Gets a player's totals over their finished games."""
+        """Gets a player's totals and rating."""
+
+    @_abc_1.abstractmethod
+    def ListRatingChanges(
+        self,
+        request: _ledger_pb2.ListRatingChangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_pb2.ListRatingChangesResponse, _abc.Awaitable[_ledger_pb2.ListRatingChangesResponse]]:
+        """Lists a player's rating after each of their rated games, latest first."""
+
+    @_abc_1.abstractmethod
+    def ListRivalries(
+        self,
+        request: _ledger_pb2.ListRivalriesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_pb2.ListRivalriesResponse, _abc.Awaitable[_ledger_pb2.ListRivalriesResponse]]:
+        """Lists a player's head-to-head records, most played first."""
+
+    @_abc_1.abstractmethod
+    def ListLeaders(
+        self,
+        request: _ledger_pb2.ListLeadersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_pb2.ListLeadersResponse, _abc.Awaitable[_ledger_pb2.ListLeadersResponse]]:
+        """Lists rated players, highest score first."""
 
 def add_LedgerServiceServicer_to_server(servicer: LedgerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

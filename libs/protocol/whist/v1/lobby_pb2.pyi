@@ -119,6 +119,7 @@ class Room(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     CHAT_DISABLED_FIELD_NUMBER: _builtins.int
     REMATCH_ROOM_ID_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A UUID."""
     name: _builtins.str
@@ -141,6 +142,8 @@ class Room(_message.Message):
     """Whether the host has turned chat off."""
     rematch_room_id: _builtins.str
     """Set once a member has asked for a rematch."""
+    rated: _builtins.bool
+    """Whether its game counts towards ratings, as things stand. None does that has a bot."""
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """In the order they joined, which is their order at the table. Deleted accounts are left out."""
@@ -175,10 +178,11 @@ class Room(_message.Message):
         code: _builtins.str = ...,
         chat_disabled: _builtins.bool = ...,
         rematch_room_id: _builtins.str = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "code", b"code", "create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rematch_room_id", b"rematch_room_id", "rules", b"rules", "seats", b"seats", "state", b"state", "turn_timeout", b"turn_timeout", "version", b"version", "visibility", b"visibility"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "code", b"code", "create_time", b"create_time", "game_id", b"game_id", "host_id", b"host_id", "id", b"id", "members", b"members", "name", b"name", "rated", b"rated", "rematch_room_id", b"rematch_room_id", "rules", b"rules", "seats", b"seats", "state", b"state", "turn_timeout", b"turn_timeout", "version", b"version", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -197,6 +201,7 @@ class CreateRoomRequest(_message.Message):
     TURN_TIMEOUT_FIELD_NUMBER: _builtins.int
     VISIBILITY_FIELD_NUMBER: _builtins.int
     CHAT_DISABLED_FIELD_NUMBER: _builtins.int
+    UNRATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A fresh UUID. Optional, but with it a repeated call gets the same room and not a second one."""
     name: _builtins.str
@@ -207,6 +212,8 @@ class CreateRoomRequest(_message.Message):
     """Public if unset."""
     chat_disabled: _builtins.bool
     """Whether it begins with chat off."""
+    unrated: _builtins.bool
+    """Whether to keep its game out of the ratings."""
     @_builtins.property
     def rules(self) -> _house_rules_pb2.HouseRules:
         """Optional."""
@@ -225,10 +232,11 @@ class CreateRoomRequest(_message.Message):
         turn_timeout: _duration_pb2.Duration | None = ...,
         visibility: _events_pb2.Visibility.ValueType = ...,
         chat_disabled: _builtins.bool = ...,
+        unrated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout", "visibility", b"visibility"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_disabled", b"chat_disabled", "name", b"name", "request_id", b"request_id", "rules", b"rules", "seats", b"seats", "turn_timeout", b"turn_timeout", "unrated", b"unrated", "visibility", b"visibility"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

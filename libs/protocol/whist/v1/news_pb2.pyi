@@ -86,8 +86,8 @@ Global___GameProgress: _TypeAlias = GameProgress  # noqa: Y015
 
 @_typing.final
 class GameNews(_message.Message):
-    """Published to the JetStream stream `WHIST_GAMES`, on `whist.games.opened` and
-    `whist.games.ended`, in log order and at least once. It tells of no card.
+    """Published to the JetStream stream `WHIST_GAMES`, on `whist.games.opened`, `whist.games.ended`
+    and `whist.games.annulled`, in log order and at least once. It tells of no card.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -110,7 +110,7 @@ class GameNews(_message.Message):
 
     @_builtins.property
     def setup(self) -> _events_pb2.GameSetup:
-        """Who plays, and how."""
+        """Who plays, and how. Unset on `whist.games.annulled`."""
 
     @_builtins.property
     def result(self) -> _events_pb2.Result:

@@ -211,3 +211,48 @@ class EndGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EndGameResponse: _TypeAlias = EndGameResponse  # noqa: Y015
+
+@_typing.final
+class AppendAnnulmentRequest(_message.Message):
+    """The request for AppendAnnulment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def ruling(self) -> _events_pb2.Ruling:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        ruling: _events_pb2.Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppendAnnulmentRequest: _TypeAlias = AppendAnnulmentRequest  # noqa: Y015
+
+@_typing.final
+class AppendAnnulmentResponse(_message.Message):
+    """The response of AppendAnnulment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppendAnnulmentResponse: _TypeAlias = AppendAnnulmentResponse  # noqa: Y015

@@ -56,6 +56,11 @@ class TableControlServiceStub:
                 request_serializer=whist_dot_v1_dot_table__control__pb2.EndGameRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_table__control__pb2.EndGameResponse.FromString,
                 _registered_method=True)
+        self.AppendAnnulment = channel.unary_unary(
+                '/whist.v1.TableControlService/AppendAnnulment',
+                request_serializer=whist_dot_v1_dot_table__control__pb2.AppendAnnulmentRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_table__control__pb2.AppendAnnulmentResponse.FromString,
+                _registered_method=True)
 
 
 class TableControlServiceServicer:
@@ -91,6 +96,13 @@ class TableControlServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AppendAnnulment(self, request, context):
+        """Annuls a finished game. Repeating the call with the same act changes nothing and succeeds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TableControlServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -113,6 +125,11 @@ def add_TableControlServiceServicer_to_server(servicer, server):
                     servicer.EndGame,
                     request_deserializer=whist_dot_v1_dot_table__control__pb2.EndGameRequest.FromString,
                     response_serializer=whist_dot_v1_dot_table__control__pb2.EndGameResponse.SerializeToString,
+            ),
+            'AppendAnnulment': grpc.unary_unary_rpc_method_handler(
+                    servicer.AppendAnnulment,
+                    request_deserializer=whist_dot_v1_dot_table__control__pb2.AppendAnnulmentRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_table__control__pb2.AppendAnnulmentResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -225,6 +242,33 @@ class TableControlService:
             '/whist.v1.TableControlService/EndGame',
             whist_dot_v1_dot_table__control__pb2.EndGameRequest.SerializeToString,
             whist_dot_v1_dot_table__control__pb2.EndGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AppendAnnulment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.TableControlService/AppendAnnulment',
+            whist_dot_v1_dot_table__control__pb2.AppendAnnulmentRequest.SerializeToString,
+            whist_dot_v1_dot_table__control__pb2.AppendAnnulmentResponse.FromString,
             options,
             channel_credentials,
             insecure,

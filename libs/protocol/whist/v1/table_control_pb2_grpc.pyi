@@ -43,6 +43,8 @@ class TableControlServiceStub:
     """Lists every unfinished game, newest first."""
     EndGame: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]
     """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
+    AppendAnnulment: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.AppendAnnulmentRequest, _table_control_pb2.AppendAnnulmentResponse]
+    """Annuls a finished game. Repeating the call with the same act changes nothing and succeeds."""
 
 @_typing.type_check_only
 class TableControlServiceAsyncStub(TableControlServiceStub):
@@ -59,6 +61,8 @@ class TableControlServiceAsyncStub(TableControlServiceStub):
     """Lists every unfinished game, newest first."""
     EndGame: _aio.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]  # type: ignore[assignment]
     """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
+    AppendAnnulment: _aio.UnaryUnaryMultiCallable[_table_control_pb2.AppendAnnulmentRequest, _table_control_pb2.AppendAnnulmentResponse]  # type: ignore[assignment]
+    """Annuls a finished game. Repeating the call with the same act changes nothing and succeeds."""
 
 class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the lobby asks of the table. Only a service's token is accepted, and the edge does not
@@ -96,5 +100,13 @@ class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_control_pb2.EndGameResponse, _abc.Awaitable[_table_control_pb2.EndGameResponse]]:
         """Voids a live game. Repeating the call with the same act changes nothing and succeeds."""
+
+    @_abc_1.abstractmethod
+    def AppendAnnulment(
+        self,
+        request: _table_control_pb2.AppendAnnulmentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_control_pb2.AppendAnnulmentResponse, _abc.Awaitable[_table_control_pb2.AppendAnnulmentResponse]]:
+        """Annuls a finished game. Repeating the call with the same act changes nothing and succeeds."""
 
 def add_TableControlServiceServicer_to_server(servicer: TableControlServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -7,7 +7,7 @@ from asyncpg import Record
 
 from whist.v1.admin_pb2 import Act
 from whist.v1.events_pb2 import Ruling
-from whist.v1.table_control_pb2 import EndGameRequest
+from whist.v1.table_control_pb2 import AppendAnnulmentRequest, EndGameRequest
 from whist_lobby.links import Links
 from whist_protocol.errors import Reason, WhistError
 from whist_service.clock import Clock, to_datetime
@@ -62,20 +62,29 @@ class Acts:
         return (await self.latest(Page("export", MAX_EXPORTED, FIRST), player_id))[0]
 
     async def _deliver(self, act: Act) -> None:
-        ruling = Ruling(act_id=act.id, operator_id=act.operator_id)
-        request = EndGameRequest(game_id=act.target_id, ruling=ruling)
-        if_down = "the table is not answering; this will be done as soon as it does"
         try:
-            await self._links.call(self._links.table.EndGame, request, if_down)
+            await self._send(act)
         except WhistError as error:
             if not error.retryable:
                 await self._database.fetch(SQL["settle"], act.id, "refused")
             raise
         await self._database.fetch(SQL["settle"], act.id, "done")
 
+    async def _send(self, act: Act) -> None:
+        links, ruling = self._links, Ruling(act_id=act.id, operator_id=act.operator_id)
+        if_down = "the table is not answering; this will be done as soon as it does"
+        if act.action == "VoidGame":
+            void = EndGameRequest(game_id=act.target_id, ruling=ruling)
+            await links.call(links.table.EndGame, void, if_down)
+        elif act.action == "AnnulGame":
+            annul = AppendAnnulmentRequest(game_id=act.target_id, ruling=ruling)
+            await links.call(links.table.AppendAnnulment, annul, if_down)
+        else:
+            await links.start_rebuild()
 
-def _essence(act: Act) -> tuple[str, ...]:
-    return act.operator_id, act.action, act.target_id, act.detail, act.reason
+
+def _essence(act: Act) -> tuple[str | None, ...]:
+    return act.operator_id, act.action, act.target_id or None, act.detail, act.reason
 
 
 def _act_from(row: Record) -> Act:
@@ -84,7 +93,7 @@ def _act_from(row: Record) -> Act:
         time=row["acted_at"],
         operator_id=str(row["operator_id"]),
         action=row["action"],
-        target_id=str(row["target_id"]),
+        target_id=str(row["target_id"] or ""),
         detail=row["detail"],
         reason=row["reason"],
         pending=row["outcome"] == "pending",

@@ -152,12 +152,25 @@ class AdminApi:
         await self.acts.carry_out_elsewhere(act)
         return pb.VoidGameResponse()
 
+    async def annul_game(
+        self, request: pb.AnnulGameRequest, caller: Caller
+    ) -> pb.AnnulGameResponse:
+        act = _act("AnnulGame", request.justification, caller, request.game_id, "game_id")
+        await self.acts.carry_out_elsewhere(act)
+        return pb.AnnulGameResponse()
+
+    async def rebuild_ledger(
+        self, request: pb.RebuildLedgerRequest, caller: Caller
+    ) -> pb.RebuildLedgerResponse:
+        await self.acts.carry_out_elsewhere(_act("RebuildLedger", request.justification, caller))
+        return pb.RebuildLedgerResponse()
+
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
         caller.check_role(ROLE_AUDITOR)
         target_id = request.target_id and check_id(request.target_id, "target_id")
         page = Page.parse(f"acts:{target_id}", request.page_size, request.page_token)
         acts, token = await self.acts.latest(page, target_id)
-        named = {id_ for act in acts for id_ in (act.operator_id, act.target_id)}
+        named = {id_ for act in acts for id_ in (act.operator_id, act.target_id) if id_}
         players = await find_players(self.database, named)
         return pb.ListActsResponse(acts=acts, players=players, next_page_token=token)
 
@@ -172,14 +185,18 @@ class AdminApi:
 
 
 def _act(
-    action: str, why: pb.Justification, caller: Caller, target_id: str, field: str = "player_id"
+    action: str,
+    why: pb.Justification,
+    caller: Caller,
+    target_id: str | None = None,
+    field: str = "player_id",
 ) -> pb.Act:
     caller.check_role(ROLE_OPERATOR)
     return pb.Act(
         id=check_request_id(why.request_id),
         operator_id=caller.id,
         action=action,
-        target_id=check_id(target_id, field),
+        target_id="" if target_id is None else check_id(target_id, field),
         reason=check_text(why.reason, "a reason"),
     )
 

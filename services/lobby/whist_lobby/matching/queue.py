@@ -11,6 +11,7 @@ from whist.v1.house_rules_pb2 import HouseRules
 from whist_lobby.accounts.account import lock_caller
 from whist_lobby.allowances import Allowance
 from whist_lobby.changes import Changes, send_changes
+from whist_lobby.links import Links
 from whist_lobby.rooms.admission import check_may_sit
 from whist_lobby.rooms.games import RoomGames
 from whist_lobby.rooms.store import RoomStore, read_room
@@ -36,6 +37,7 @@ class Queue:
     rooms: RoomStore
     games: RoomGames
     changes: Changes
+    links: Links
     new_rooms: Allowance
     settings: Settings
 
@@ -51,7 +53,7 @@ class Queue:
         last = await self.rooms.database.fetch_one(SQL["ticket"], caller.id)
         if last and self._is_just_matched(last):
             await self.games.up_to_date(await self.rooms.get(last["room_id"]))
-        rating = 0
+        rating = await self.links.rating_of(caller.id)
         async with self.rooms.database.transaction() as connection:
             account, now = await lock_caller(connection, caller), self.rooms.now()
             await connection.execute(SQL["lock"], caller.id)

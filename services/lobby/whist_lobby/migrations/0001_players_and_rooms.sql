@@ -60,6 +60,7 @@ create table lobby.rooms (
     -- Null for a public room.
     code text unique,
     chat_disabled boolean not null,
+    unrated boolean not null,
     chat_count integer not null default 0,
     kicked uuid[] not null,
     game_id uuid unique,
@@ -102,7 +103,8 @@ create type lobby.member as (id text, name text, bot text, ready boolean, held_u
 -- So that a room and its members are read at the same moment.
 create view lobby.whole_rooms as
 select number, id as key, id::text, name, state, host_id::text, seats, setup, code, chat_disabled,
-    kicked::text[], game_id::text, rematch_id::text, version, created_by::text, created_at, due_at,
+    unrated, kicked::text[], game_id::text, rematch_id::text, version, created_by::text, created_at,
+    due_at,
     array(
         select (
             members.id::text, (select name from lobby.players where players.id = player_id),
@@ -147,7 +149,7 @@ create table lobby.acts (
     number bigint generated always as identity unique,
     operator_id uuid not null,
     action text not null,
-    target_id uuid not null,
+    target_id uuid,
     detail text not null,
     reason text not null,
     outcome text not null check (outcome in ('pending', 'done', 'refused')),

@@ -53,7 +53,7 @@ class LobbyApi:
         )
         room = Room(request.seats, setup, caller.id, caller.id, self.store.now(), members=[])
         room.name = request.name and check_name(request.name, MAX_ROOM_NAME_LENGTH)
-        room.chat_disabled = request.chat_disabled
+        room.chat_disabled, room.unrated = request.chat_disabled, request.unrated
         room = await self.seating.create(room, check_request_id(request.request_id), caller)
         return pb.CreateRoomResponse(room=room.to_proto())
 

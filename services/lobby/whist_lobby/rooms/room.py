@@ -45,6 +45,7 @@ class Room:
     state: State = "open"
     code: str | None = None
     chat_disabled: bool = False
+    unrated: bool = False
     kicked: list[str] = field(default_factory=list)
     game_id: str | None = None
     rematch_id: str | None = None
@@ -54,6 +55,10 @@ class Room:
     @property
     def people(self) -> list[Member]:
         return [member for member in self.members if not member.bot]
+
+    @property
+    def is_rated(self) -> bool:
+        return not self.unrated and self.members == self.people
 
     def has(self, member_id: str) -> bool:
         return any(member.id == member_id for member in self.members)
@@ -125,7 +130,7 @@ class Room:
         if not all(map(self._is_ready, self.members)):
             raise WhistError.of(Reason.PLAYERS_NOT_READY, "someone in the room is not ready")
         seats = (Seat(bot=m.bot) if m.bot else Seat(player_id=m.id) for m in self.members)
-        self.setup.MergeFrom(GameSetup(seats=seats, rated=self.members == self.people))
+        self.setup.MergeFrom(GameSetup(seats=seats, rated=self.is_rated))
         self.state, self.game_id = "starting", str(uuid.uuid4())
 
     def let_lapse(self, now: datetime) -> None:
@@ -145,7 +150,11 @@ class Room:
         )
         members = [Member(m.id, m.name, m.bot, ready=m.id == host_id) for m in self.members]
         room = Room(self.seats, setup, host_id, self.created_by, now, members, name=self.name)
-        room.chat_disabled, room.kicked = self.chat_disabled, self.kicked
+        room.chat_disabled, room.unrated, room.kicked = (
+            self.chat_disabled,
+            self.unrated,
+            self.kicked,
+        )
         return room
 
     def to_proto(self) -> pb.Room:
@@ -166,6 +175,7 @@ class Room:
             rematch_room_id=self.rematch_id or "",
             create_time=to_timestamp(to_ms(self.created_at)),
             version=self.version,
+            rated=self.is_rated,
         )
 
     def _member_to_proto(self, member: Member) -> pb.Member:

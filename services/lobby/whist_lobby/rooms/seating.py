@@ -89,7 +89,14 @@ class Seating:
 def _check_is_repeat(made: Room, asked: Room, caller: Caller) -> Room:
     def settings(room: Room) -> object:
         setup = room.setup
-        return room.name, room.seats, setup.rules, setup.turn_timeout, setup.visibility
+        return (
+            room.name,
+            room.seats,
+            room.unrated,
+            setup.rules,
+            setup.turn_timeout,
+            setup.visibility,
+        )
 
     if settings(made) != settings(asked):
         message = "that request id was already used for a different room"

@@ -55,7 +55,7 @@ class RoomStore:
         while True:
             room.code = new_code() if room.setup.visibility == VISIBILITY_PRIVATE else None
             fixed = (room.id, room.name, room.seats, room.code, self._seat_hold(room))
-            origin = (room.created_by, request_id, room.created_at)
+            origin = (room.created_by, request_id, room.created_at, room.unrated)
             if await connection.fetchval(SQL["add"], *fixed, *origin):
                 return await self._save(connection, room)
 

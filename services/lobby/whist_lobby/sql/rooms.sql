@@ -38,10 +38,10 @@ where id = any ($1::uuid[]) and (banned or (password_hash is null and not $2));
 -- name: add
 -- Returns no row if the code is taken. The rest of the room is then saved as any change is.
 insert into lobby.rooms (
-    id, name, seats, code, seat_hold, created_by, request_id, created_at,
+    id, name, seats, code, seat_hold, created_by, request_id, created_at, unrated,
     state, host_id, setup, chat_disabled, kicked, version, due_at
 )
-values ($1, $2, $3, $4, $5, $6, $7, $8, 'open', $6, '', false, '{}', 0, $8)
+values ($1, $2, $3, $4, $5, $6, $7, $8, $9, 'open', $6, '', false, '{}', 0, $8)
 on conflict (code) do nothing
 returning true;
 

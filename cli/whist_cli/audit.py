@@ -1,0 +1,123 @@
+"""`whist audit`."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from whist_audit import ProofError
+from whist_audit.checkpoint import (
+    Checkpoint,
+    differences,
+    is_list_of,
+    read_checkpoint,
+    read_seal_list,
+    seal_list_beside,
+)
+from whist_audit.log_audit import LogAudit, Report
+from whist_cli.display import print_json, printable
+from whist_cli.identity import Identity
+from whist_cli.options import (
+    as_anyone,
+    json_option,
+    key_option,
+    load_file,
+    load_keys,
+    load_receipts,
+    receipt_option,
+)
+from whist_cli.progress import progress_bar
+from whist_cli.running import asynchronous
+
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command()
+@key_option
+@click.option("--checkpoint", "earlier_file", type=FILE, help="From an earlier audit.")
+@receipt_option
+@click.option(
+    "-o", "--output", type=FILE, help="For the new checkpoint.", show_default="checkpoint-TIME.json"
+)
+@json_option
+@as_anyone
+@asynchronous
+async def audit(
+    who: Identity,
+    key_files: tuple[Path, ...],
+    earlier_file: Path | None,
+    receipt_files: tuple[Path, ...],
+    output: Path | None,
+    in_json: bool,
+) -> None:
+    """Check every game, the log and the stats of a server. It needs an auditor's rights."""
+    earlier = load_file(read_checkpoint, earlier_file) if earlier_file else None
+    held_keys, receipts = key_files and load_keys(key_files), load_receipts(receipt_files)
+    output = output or Path(f"checkpoint-{datetime.now(UTC):%Y%m%d-%H%M%S}.json")
+    with tempfile.NamedTemporaryFile("w", dir=output.parent, prefix=".seals-") as seals:
+        async with who.client(or_guest=False) as client:
+            keys = held_keys or await client.keys()
+            with progress_bar("Auditing") as show:
+                done = await client.auditor.audit(
+                    keys, earlier, receipts, lambda seal: seals.write(f"{seal}\n"), show
+                )
+        seals.flush()
+        if earlier and earlier_file and not done.extends_earlier:
+            done.report.complain(_changes_since(earlier, earlier_file, done, Path(seals.name)))
+        # A failed audit must not replace the evidence.
+        if saves := not (done.report.problem_count and output.exists()):
+            shutil.copyfile(seals.name, seal_list_beside(output))
+            output.write_text(done.checkpoint.to_text())
+    report = done.report
+    if in_json:
+        files = {"checkpoint_file": str(output) if saves else None, "keys": list(keys.by_id)}
+        print_json({**asdict(report), "checkpoint": done.checkpoint.model_dump(), **files})
+    else:
+        whose = "yours" if held_keys else "the server's word; pass --key to use your own"
+        click.echo(f"Keys: {', '.join(keys.by_id)} ({whose}).")
+        click.echo("\n".join(_summary(report, earlier)))
+        if saves:
+            click.echo(f"Keep {output} and {seal_list_beside(output).name} for the next audit.")
+    if report.problem_count:
+        raise ProofError(f"the audit failed: {report.problems[0]}")
+
+
+def _changes_since(earlier: Checkpoint, file: Path, done: LogAudit, now: Path) -> Iterator[str]:
+    then, named = seal_list_beside(file), False
+    if then.is_file() and is_list_of(earlier, read_seal_list(then)):
+        for difference in differences(read_seal_list(then), read_seal_list(now)):
+            named = True
+            yield difference
+        if not named:
+            yield "the order of the games has been changed since the checkpoint"
+    else:
+        yield (
+            f"a game has been dropped, rewritten or moved since the checkpoint of {earlier.seals} "
+            f"seals; the log now has {done.checkpoint.seals}. {then.name} could say which"
+        )
+
+
+def _summary(report: Report, earlier: Checkpoint | None) -> Iterator[str]:
+    yield f"Events in the log: {report.events:,}."
+    yield (
+        f"Games verified: {report.finished:,} finished, of which {report.annulled:,} annulled, "
+        f"and {report.voided:,} voided. Still in play: {report.live:,}."
+    )
+    yield (
+        f"Randomness left out: {report.late_seats:,} late seats in "
+        f"{report.games_with_late_randomness:,} games; {report.declined_seats:,} seats declined; "
+        f"{report.games_with_no_randomness:,} games had none from any player."
+    )
+    if report.receipts_checked:
+        yield f"Receipts that agree with the log: {report.receipts_checked:,}."
+    if report.problem_count:
+        yield f"\nProblems: {report.problem_count:,}."
+        yield from (f"  {printable(problem)}" for problem in report.problems)
+        return
+    yield "Every game holds, the log has no holes, and the stats equal a fresh count."
+    if earlier:
+        yield f"All {earlier.seals:,} seals of the earlier checkpoint are still there, in order."

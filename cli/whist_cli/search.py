@@ -1,0 +1,69 @@
+"""The options that pick out games."""
+
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import wraps
+from typing import Any
+
+import click
+
+from whist.v1.ledger_pb2 import GameSummary
+from whist_cli.options import split_rules
+from whist_cli.players import id_of
+from whist_client import Client
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    player: str | None
+    state: str | None
+    since: datetime | None
+    until: datetime | None
+    rules: dict[str, str]
+
+    def __bool__(self) -> bool:
+        return any((self.player, self.state, self.since, self.until, self.rules))
+
+    async def run(self, client: Client) -> AsyncIterator[GameSummary]:
+        player_id = await id_of(client, self.player) if self.player else ""
+        return client.find_games(
+            player_id, state=self.state or "", since=self.since, before=self.until, rules=self.rules
+        )
+
+
+def _read_time(_: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        time = datetime.fromisoformat(text)
+        if option.name == "until" and len(text) <= len("2026-01-31"):
+            time += timedelta(days=1)
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise click.BadParameter("write a time as 2026-01-31 or 2026-01-31T18:30") from None
+
+
+def search_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Passes the command a `Search`, as `search`."""
+
+    @click.option("--player", help="A name or an id.")
+    @click.option(
+        "--state",
+        type=click.Choice(["finished", "voided", "annulled", "live"]),
+        help="By default, all but live.",
+    )
+    @click.option("--since", metavar="TIME", callback=_read_time, help="Ended then or later; UTC.")
+    @click.option(
+        "--until",
+        metavar="TIME",
+        callback=_read_time,
+        help="Ended by then; a date includes that day.",
+    )
+    @click.option("--rule", multiple=True, metavar="NAME=VALUE", help="With this house rule.")
+    @wraps(command)
+    def with_search(rule: tuple[str, ...], **options: Any) -> None:
+        picked = {name: options.pop(name) for name in ("player", "state", "since", "until")}
+        command(search=Search(**picked, rules=split_rules(rule)), **options)
+
+    return with_search

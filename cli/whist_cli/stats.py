@@ -1,0 +1,176 @@
+"""`whist stats` and `whist leaderboard`."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from typing import Final
+
+import click
+
+from whist.v1.ledger_pb2 import GetPlayerStatsResponse
+from whist.v1.players_pb2 import Player
+from whist.v1.stats_pb2 import Rating
+from whist_cli.display import PLACES, console, print_json, print_table, printable
+from whist_cli.identity import Identity
+from whist_cli.options import as_anyone, json_option, limit_option
+from whist_cli.players import id_of
+from whist_cli.running import asynchronous, first
+from whist_protocol.cards import decode_suit
+from whist_rules import Record
+
+_RATING: Final = ("rating", "deviation", "score", "rated_games")
+_COUNTS: Final = (
+    "games",
+    "wins",
+    "win_streak",
+    "longest_win_streak",
+    "resignations",
+    "hands",
+    "hands_survived",
+    "tricks",
+    "dog_lives_taken",
+    "dog_lives_survived",
+)
+_TRUMPS: Final = ("called", "topped", "trickless", "tricks")
+
+csv_option = click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
+
+
+@click.command()
+@click.argument("player", required=False)
+@click.option("--history", is_flag=True, help="List the rating after each game instead.")
+@click.option("--rivals", is_flag=True, help="List head-to-head records instead.")
+@limit_option
+@json_option
+@csv_option
+@as_anyone
+@asynchronous
+async def stats(
+    who: Identity,
+    player: str | None,
+    history: bool,
+    rivals: bool,
+    limit: int,
+    in_json: bool,
+    in_csv: bool,
+) -> None:
+    """Show the figures of PLAYER, who is a name or an id; or your own."""
+    if history and rivals:
+        raise click.UsageError("give --history or --rivals, not both")
+    print_rows = _printer(in_json, in_csv)
+    async with who.client() as client:
+        player_id = await id_of(client, player) if player else ""
+        profile = await client.profile(player_id)
+        if history:
+            rows = [
+                [change.time.ToJsonString(), change.game_id, change.change, *_rating(change.rating)]
+                for change in await first(limit, client.rating_history(player_id))
+            ]
+            print_rows(["time", "game_id", "change", *_RATING], rows)
+        elif rivals:
+            rows = [
+                [*_player(each.opponent), each.games, each.ahead, each.behind]
+                for each in await first(limit, client.rivalries(player_id))
+            ]
+            print_rows(["player_id", "name", "games", "ahead", "behind"], rows)
+        elif in_json or in_csv:
+            figures = dict(_flat(profile))
+            print_rows(list(figures), [list(figures.values())])
+        else:
+            _print_profile(profile)
+
+
+@click.command()
+@limit_option
+@json_option
+@csv_option
+@as_anyone
+@asynchronous
+async def leaderboard(who: Identity, limit: int, in_json: bool, in_csv: bool) -> None:
+    """List rated players by score, which is the rating less twice its deviation."""
+    print_rows = _printer(in_json, in_csv)
+    async with who.client() as client:
+        leaders = await first(limit, client.leaderboard())
+    rows = [[each.rank, *_player(each.player), *_rating(each.rating)] for each in leaders]
+    print_rows(["rank", "player_id", "name", *_RATING], rows)
+
+
+def _player(player: Player) -> list[object]:
+    return [player.id, player.name or None]
+
+
+def _rating(rating: Rating) -> list[object]:
+    if not rating.games:
+        return [None, None, None, 0]
+    return [rating.value, rating.deviation, rating.score, rating.games]
+
+
+def _flat(profile: GetPlayerStatsResponse) -> Iterator[tuple[str, object]]:
+    figures = profile.stats
+    yield from zip(("player_id", "name"), _player(profile.player), strict=True)
+    yield "rank", profile.rank or None
+    yield from zip(_RATING, _rating(figures.rating), strict=True)
+    yield from ((name, getattr(figures, name)) for name in _COUNTS)
+    yield from ((f"place_{place}", count) for place, count in enumerate(figures.places, 1))
+    for record in figures.trumps:
+        suit = decode_suit(record.suit).name.lower()
+        yield from ((f"{suit}_{name}", getattr(record, name)) for name in _TRUMPS)
+
+
+def _print_profile(profile: GetPlayerStatsResponse) -> None:
+    out, figures, rating = console(), profile.stats, profile.stats.rating
+    out.print(
+        f"{printable(profile.player.name) or '(no name)'} ({profile.player.id})", style="bold"
+    )
+    if rating.games:
+        out.print(f"Rating {rating.value:.0f} ± {rating.deviation:.0f}; rank {profile.rank}.\n")
+    else:
+        out.print("No rated games yet.\n")
+    print_table(["", "total"], ([n.replace("_", " "), getattr(figures, n)] for n in _COUNTS))
+    out.print()
+    print_table(["place", *PLACES], [["games", *figures.places]])
+    out.print()
+    rows = (
+        [decode_suit(record.suit).name.lower(), *(getattr(record, name) for name in _TRUMPS)]
+        for record in figures.trumps
+    )
+    print_table(["trumps", "called", "most tricks", "no trick", "tricks"], rows)
+
+
+Rows = Sequence[Sequence[object]]
+
+
+def _printer(in_json: bool, in_csv: bool) -> Callable[[Sequence[str], Rows], None]:
+    if in_json and in_csv:
+        raise click.UsageError("give --json or --csv, not both")
+    return _print_json if in_json else _print_csv if in_csv else _print_for_people
+
+
+def _print_json(columns: Sequence[str], rows: Rows) -> None:
+    for row in rows:
+        record: Record = dict(zip(columns, row, strict=True))
+        print_json(record)
+
+
+def _print_csv(columns: Sequence[str], rows: Rows) -> None:
+    def as_text(cell: object) -> object:
+        """A spreadsheet would run a name such as =1+1 as a formula."""
+        is_risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{cell}" if is_risky else cell
+
+    # Every text is quoted, for spreadsheets that also split on semicolons.
+    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerows([columns, *(map(as_text, row) for row in rows)])
+    click.echo(text.getvalue().encode(), nl=False)
+
+
+def _print_for_people(columns: Sequence[str], rows: Rows) -> None:
+    def as_text(column: str, cell: object) -> str:
+        if isinstance(cell, float):
+            return f"{cell:+.0f}" if column == "change" else f"{cell:.0f}"
+        return "(no name)" if cell is None else printable(str(cell))
+
+    shown = [(at, column) for at, column in enumerate(columns) if column != "player_id"]
+    headings = [column.replace("_", " ") for _, column in shown]
+    texts = 1 + max(headings.index(each) for each in ("name", "game id") if each in headings)
+    print_table(headings, ([as_text(name, row[at]) for at, name in shown] for row in rows), texts)

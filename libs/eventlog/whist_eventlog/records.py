@@ -1,0 +1,70 @@
+"""The log's bytes as they are stored, unparsed, so that a damaged game can still be examined."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from google.protobuf.message import DecodeError
+
+from whist.v1.audit_pb2 import LogRows
+from whist.v1.proofs_pb2 import PublicKey, Seal, SealedRecord
+from whist_fairness.proofs import annulment_id, key_id_of
+from whist_service.database import Database, load_queries
+
+SQL: Final = load_queries("whist_eventlog", "records.sql")
+SEALS_PER_STRETCH: Final = 50
+EVENTS_PER_STRETCH: Final = 20_000
+_END_OF_TIME: Final = 2**63 - 1
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def read(self, record_ids: Sequence[str]) -> dict[str, SealedRecord]:
+        """One that is not yet sealed holds secrets."""
+        return {
+            id_: SealedRecord(id=id_, bodies=bodies, hashes=hashes, seal=_read_seal(seal))
+            for id_, bodies, hashes, seal in await self._database.fetch(SQL["records"], record_ids)
+        }
+
+    async def milestones(self, after: int, limit: int) -> list[tuple[int, str, list[bytes]]]:
+        """The position and id of each first or sealed event, with its record's events up to it."""
+        rows = await self._database.fetch(SQL["milestones"], after, limit)
+        return [(position, id_, bodies) for position, id_, bodies in rows]
+
+    async def annulled(self, game_ids: Iterable[str], through: int = _END_OF_TIME) -> set[str]:
+        games = {annulment_id(game_id): game_id for game_id in game_ids}
+        rows = await self._database.fetch(SQL["begun"], list(games), through)
+        return {games[id_] for (id_,) in rows}
+
+    async def stretch(self, after: int, up_to: int) -> tuple[list[LogRows], int]:
+        """The next rows, and the position at which they end."""
+        limits = SEALS_PER_STRETCH, EVENTS_PER_STRETCH
+        ((last,),) = await self._database.fetch(SQL["end_of_stretch"], after, up_to, *limits)
+        rows = await self._database.fetch(SQL["stretch"], after, last)
+        sealed = await self.read([id_ for id_, _, _, is_sealed, _ in rows if is_sealed])
+        return [
+            LogRows(
+                record_id=id_,
+                positions=positions,
+                sequences=sequences,
+                sealed=sealed.get(id_),
+                abandoned=abandoned,
+            )
+            for id_, positions, sequences, _, abandoned in rows
+        ], max(last, after)
+
+    async def keys(self) -> list[PublicKey]:
+        rows = await self._database.fetch(SQL["keys"])
+        return [PublicKey(key_id=id_, key=key, first_use_time=since) for id_, key, since in rows]
+
+    async def add_key(self, key: Ed25519PublicKey) -> None:
+        await self._database.fetch(SQL["add_key"], key_id_of(key), key.public_bytes_raw())
+
+
+def _read_seal(stored: bytes | None) -> Seal | None:
+    try:
+        return None if stored is None else Seal.FromString(stored)
+    except DecodeError:
+        return Seal()  # It then fails every check, as it should.

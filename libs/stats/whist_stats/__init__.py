@@ -1,0 +1,1 @@
+"""Stats and ratings as folds over finished games. No I/O. See docs/stats.md."""

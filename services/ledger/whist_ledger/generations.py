@@ -1,0 +1,80 @@
+"""Whole sets of the ledger's tables: the one that is served, and one that is being rebuilt."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final, NamedTuple
+
+import structlog
+
+from whist_ledger.projections import all_projections
+from whist_ledger.tables import Tables
+from whist_service.database import Connection, Database, load_queries
+
+log = structlog.get_logger()
+SQL: Final = load_queries("whist_ledger")
+
+
+class Generation(NamedTuple):
+    id: int
+    state: str
+    position: int
+    annulled_through: int
+    problem: str | None
+
+
+class Generations:
+    def __init__(self, database: Database) -> None:
+        self.projections = all_projections()
+        self._database = database
+        self._layout = " ".join(f"{name}:{p.VERSION}" for name, p in self.projections.items())
+
+    async def live(self) -> Generation:
+        """Made, and empty, if this release has none yet."""
+        while (live := (await self._current(self._database)).get("live")) is None:
+            async with self._taking_turns() as (connection, current):
+                if "live" not in current:
+                    await self._add(connection, "live")
+        return live
+
+    async def building(self) -> Generation | None:
+        return (await self._current(self._database)).get("building")
+
+    async def start_rebuild(self, unless_it_knows_of: int | None = None) -> None:
+        """An annulment at some position needs a rebuild only if none began after it."""
+        async with self._taking_turns() as (connection, current):
+            known = max((each.annulled_through for each in current.values()), default=0)
+            if unless_it_knows_of is None or known < unless_it_knows_of:
+                if "building" in current:
+                    await connection.execute(SQL["retire"], current["building"].id)
+                log.info("rebuilding", generation=await self._add(connection, "building"))
+
+    async def swap_in(self, built: Generation) -> None:
+        async with self._taking_turns() as (connection, current):
+            if "building" in current and current["building"].id == built.id:
+                if "live" in current:
+                    await connection.execute(SQL["retire"], current["live"].id)
+                await connection.execute(SQL["promote"], built.id)
+                await connection.execute(SQL["retire_other_layouts"], self._layout)
+                log.info("rebuilt", generation=built.id)
+
+    async def drop_retired(self) -> None:
+        async with self._taking_turns() as (connection, _):
+            for (generation,) in await connection.fetch(SQL["forget_retired"]):
+                for (table,) in await connection.fetch(SQL["tables_of"], generation):
+                    await connection.execute(f"drop table {table}")
+
+    @asynccontextmanager
+    async def _taking_turns(self) -> AsyncIterator[tuple[Connection, dict[str, Generation]]]:
+        async with self._database.transaction() as connection:
+            await connection.execute(SQL["take_turn"])
+            yield connection, await self._current(connection)
+
+    async def _current(self, connection: Connection | Database) -> dict[str, Generation]:
+        rows = await connection.fetch(SQL["current"], self._layout)
+        return {row["state"]: Generation(*row) for row in rows}
+
+    async def _add(self, connection: Connection, state: str) -> int:
+        tables = Tables(await connection.fetchval(SQL["add"], self._layout, state), connection)
+        for projection in self.projections.values():
+            await connection.execute(tables.named(projection.TABLES))
+        return tables.generation

@@ -1,0 +1,122 @@
+"""Ratings, their history, and the leaderboard."""
+
+from datetime import UTC
+from typing import Final
+
+from asyncpg import Record
+
+from whist.v1.players_pb2 import Player
+from whist.v1.stats_pb2 import Leader, RatingChange
+from whist_ledger.batch import Game
+from whist_ledger.tables import Tables
+from whist_service.paging import Page
+from whist_stats.ratings import UNRATED, Rating, rate
+
+VERSION: Final = 1
+TABLES: Final = """
+    create table {g}_ratings (
+        player_id uuid primary key,
+        value double precision not null,
+        deviation double precision not null,
+        games integer not null,
+        -- The order of the leaderboard, as one number.
+        sort_key bigint not null
+    );
+    create index on {g}_ratings (sort_key);
+
+    create table {g}_rating_changes (
+        player_id uuid,
+        position bigint,
+        game_id uuid not null,
+        time timestamptz not null,
+        change double precision not null,
+        value double precision not null,
+        deviation double precision not null,
+        games integer not null,
+        primary key (player_id, position)
+    );
+"""
+_READ: Final = "select * from {g}_ratings where player_id = any ($1::uuid[])"
+_SAVE: Final = """
+    insert into {g}_ratings
+    select * from unnest($1::uuid[], $2::float8[], $3::float8[], $4::integer[], $5::bigint[])
+    on conflict (player_id) do update
+    set (value, deviation, games, sort_key)
+        = (excluded.value, excluded.deviation, excluded.games, excluded.sort_key)
+"""
+_ADD_CHANGES: Final = """
+    insert into {g}_rating_changes select * from unnest(
+        $1::uuid[], $2::bigint[], $3::uuid[], $4::timestamptz[], $5::float8[], $6::float8[],
+        $7::float8[], $8::integer[]
+    )
+"""
+_CHANGES: Final = """
+    select * from {g}_rating_changes where player_id = $1 and position < $2
+    order by position desc limit $3
+"""
+_LEADERS: Final = """
+    select *, (select count(*) from {g}_ratings where sort_key >= $1) as above
+    from {g}_ratings where sort_key < $1 order by sort_key desc limit $2
+"""
+_RANK: Final = "select count(*) + 1 from {g}_ratings where sort_key > $1"
+
+
+async def project(tables: Tables, games: list[Game]) -> None:
+    rated = [game for game in games if game.outcomes and game.summary.setup.rated]
+    ratings = await read(tables, list({o.player_id for game in rated for o in game.outcomes}))
+    changes = []
+    for game in rated:
+        players = [outcome.player_id for outcome in game.outcomes]
+        before = [ratings.get(player_id, UNRATED) for player_id in players]
+        after = rate(before, [outcome.standing for outcome in game.outcomes])
+        when = game.position, game.summary.game_id, game.summary.end_time.ToDatetime(UTC)
+        for player_id, old, new in zip(players, before, after, strict=True):
+            changes.append((player_id, *when, new.value - old.value, *new))
+            ratings[player_id] = new
+    await tables.write(_ADD_CHANGES, changes)
+    await tables.write(_SAVE, [(id_, *new, _sort_key(id_, new)) for id_, new in ratings.items()])
+
+
+async def read(tables: Tables, player_ids: list[str]) -> dict[str, Rating]:
+    return {str(row["player_id"]): _rating(row) for row in await tables.fetch(_READ, player_ids)}
+
+
+async def rank_of(tables: Tables, player_id: str, rating: Rating) -> int:
+    ((rank,),) = await tables.fetch(_RANK, _sort_key(player_id, rating))
+    return int(rank)
+
+
+async def changes_of(tables: Tables, player_id: str, page: Page) -> tuple[list[RatingChange], str]:
+    found = await tables.fetch(_CHANGES, player_id, page.below, page.rows_to_fetch)
+    rows, next_token = page.split(found, "position")
+    return [
+        RatingChange(
+            game_id=str(row["game_id"]),
+            time=row["time"],
+            rating=_rating(row).to_proto(),
+            change=row["change"],
+        )
+        for row in rows
+    ], next_token
+
+
+async def leaders(tables: Tables, page: Page) -> tuple[list[Leader], str]:
+    found = await tables.fetch(_LEADERS, page.below, page.rows_to_fetch)
+    rows, next_token = page.split(found, "sort_key")
+    return [
+        Leader(
+            rank=row["above"] + place,
+            player=Player(id=str(row["player_id"])),
+            rating=_rating(row).to_proto(),
+        )
+        for place, row in enumerate(rows, 1)
+    ], next_token
+
+
+def _rating(row: Record) -> Rating:
+    return Rating(row["value"], row["deviation"], row["games"])
+
+
+def _sort_key(player_id: str, rating: Rating) -> int:
+    """The score in hundredths, lifted above zero; then the end of the id, to break ties."""
+    return round((rating.score + 10_000) * 100) << 40 | int(player_id[-10:], 16)
