@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import statistics
 import sys
 import tempfile
+import time
 from asyncio.subprocess import PIPE
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +15,12 @@ from pathlib import Path
 import asyncpg
 import psutil
 
+from whist_cli.identity import key_holder
 from whist_client import Client
 from whist_stack.child import free_port
 from whist_stack.local import LocalServers, local_servers
+
+SAMPLES = 400
 
 
 @dataclass
@@ -24,6 +29,7 @@ class Bench:
     stack: AsyncExitStack
     lobby: str
     table: str
+    ledger: str
 
     async def serve(self, service: str, address: str) -> psutil.Process:
         settings = {
@@ -31,6 +37,8 @@ class Bench:
             "WHIST_DATABASE_URL": self.servers.database_url,
             "WHIST_NATS_URL": self.servers.nats_url,
             "WHIST_LISTEN": address,
+            "WHIST_LOBBY_ADDRESS": self.lobby,
+            "WHIST_LEDGER_ADDRESS": self.ledger,
             "WHIST_TABLE_ADDRESS": self.table,
             "WHIST_LOG_LEVEL": "error",
             "WHIST_MAX_STREAMS_PER_PLAYER": "1000",
@@ -69,6 +77,12 @@ class Bench:
         await client.sign_in_as_guest("Bench")
         return client
 
+    async def key_holder(self, address: str) -> Client:
+        session = key_holder(self.servers.secrets.parent)
+        return await self.stack.enter_async_context(
+            Client(address, session=session, patience_s=600)
+        )
+
     async def at_table(self, client: Client) -> Client:
         return await self.stack.enter_async_context(Client(self.table, session=client.session))
 
@@ -79,7 +93,7 @@ async def bench() -> AsyncIterator[tuple[Bench, psutil.Process]]:
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="whist-bench-"))
         servers = await stack.enter_async_context(local_servers(Path(folder)))
-        started = Bench(servers, stack, free_address(), free_address())
+        started = Bench(servers, stack, free_address(), free_address(), free_address())
         await started.serve("lobby", started.lobby)
         yield started, await started.serve("table", started.table)
 
@@ -93,3 +107,13 @@ async def start_game(players: list[Client], turn_timeout_s: int = 30) -> str:
     for guest in players[1:]:
         await guest.join_room(room.id)
     return await players[0].start_game(room.id)
+
+
+async def report_latency(label: str, call: Callable[[int], Awaitable[object]]) -> None:
+    times_ms = []
+    for sample in range(SAMPLES):
+        started = time.perf_counter()
+        await call(sample)
+        times_ms.append((time.perf_counter() - started) * 1000)
+    median, p99 = statistics.median(times_ms), statistics.quantiles(times_ms, n=100)[-1]
+    print(f"{label}: median {median:.1f} ms, p99 {p99:.1f} ms", flush=True)

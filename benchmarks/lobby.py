@@ -2,17 +2,15 @@
 
 import asyncio
 import re
-import statistics
 import sys
 import time
 from asyncio.subprocess import PIPE
 from collections import Counter
-from collections.abc import Awaitable, Callable
 from itertools import count
 
 import asyncpg
 import grpc
-from harness import bench
+from harness import bench, report_latency
 
 from whist.v1.accounts_pb2 import SignInRequest
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
@@ -24,23 +22,12 @@ from whist_protocol.channels import bearer, open_channel
 
 ACCOUNTS = 100_000
 ROOMS = 10_000
-SAMPLES = 400
 FLOODERS = 300
 FLOOD_S = 20
 ADD_ACCOUNTS = """
     insert into lobby.players (id, name, name_key, created_at)
     select gen_random_uuid(), 'p' || n, 'p' || n, now() from generate_series(1, $1) as n
 """
-
-
-async def report(label: str, call: Callable[[int], Awaitable[object]]) -> None:
-    times_ms = []
-    for sample in range(SAMPLES):
-        started = time.perf_counter()
-        await call(sample)
-        times_ms.append((time.perf_counter() - started) * 1000)
-    median, p99 = statistics.median(times_ms), statistics.quantiles(times_ms, n=100)[-1]
-    print(f"{label}: median {median:.1f} ms, p99 {p99:.1f} ms", flush=True)
 
 
 async def flood(server: str) -> None:
@@ -95,13 +82,15 @@ async def main() -> None:
             page = await lobby.ListRooms(request, metadata=[bearer(hosts[0].session.access_token)])
             request.page_token = page.next_page_token
 
-        await report("a page of 50 rooms", next_page)
-        await report("a join", lambda n: joiners[n % 50].join_room(rooms[n * 20].id))
+        await report_latency("a page of 50 rooms", next_page)
+        await report_latency("a join", lambda n: joiners[n % 50].join_room(rooms[n * 20].id))
         flooder = await asyncio.create_subprocess_exec(
             sys.executable, __file__, stack.lobby, stdout=PIPE
         )
         await asyncio.sleep(3)
-        await report("a join in a flood", lambda n: joiners[n % 50].join_room(rooms[n * 20 + 1].id))
+        await report_latency(
+            "a join in a flood", lambda n: joiners[n % 50].join_room(rooms[n * 20 + 1].id)
+        )
         print("the flood", "was still on" if flooder.returncode is None else "ENDED TOO SOON")
         print((await flooder.communicate())[0].decode(), end="")
 

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TextIO
 
 import click
@@ -13,7 +13,7 @@ from whist_cli.identity import Identity, is_known_to
 from whist_cli.options import as_player
 from whist_cli.players import describe_account
 from whist_cli.running import asynchronous, run
-from whist_client import Client
+from whist_client import Client, WhistError
 
 
 @click.group()
@@ -147,8 +147,13 @@ def delete(who: Identity) -> None:
 
 @asynccontextmanager
 async def _signing_in(who: Identity) -> AsyncIterator[Client]:
-    async with who.remembering() as client:
-        await is_known_to(who.server, client)
+    async with who.remembering(who.remembered()) as client:
+        with suppress(WhistError):  # A session that does not work has nothing to lose.
+            is_known = await is_known_to(who.server, client)
+            if is_known and (await client.account()).guest and (await client.stats()).games:
+                raise click.ClickException(
+                    "you are a guest with games, who would be lost; register or sign out first"
+                )
         yield client
         click.echo(describe_account(await client.account()))
 

@@ -6,6 +6,7 @@ from uuid import UUID
 
 import click
 
+from whist.v1.admin_pb2 import ACT_OUTCOME_PENDING, ACT_OUTCOME_REFUSED
 from whist_cli.display import as_json, print_json, print_table, printable, when
 from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, limit_option
@@ -17,6 +18,7 @@ from whist_protocol.events import player_ids
 from whist_service.tokens import ROLES
 
 _SECONDS_IN: Final = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_UNDONE: Final = {ACT_OUTCOME_PENDING: "(pending)", ACT_OUTCOME_REFUSED: "(refused)"}
 
 reason_option = click.option(
     "--reason", required=True, help="Why. It is recorded, and the player concerned can read it."
@@ -128,6 +130,44 @@ async def reset_password(who: Identity, player: str, reason: str) -> None:
 
 
 @admin.command()
+@player_argument
+@reason_option
+@click.confirmation_option(prompt="Erase this account for good?")
+@as_anyone
+@asynchronous
+async def delete(who: Identity, player: str, reason: str) -> None:
+    """Erase an account. Its games stay, under an id with no name."""
+    async with who.client(or_guest=False) as client:
+        await client.admin.delete(await id_of(client, player), reason)
+    click.echo("The account is deleted.")
+
+
+@admin.command()
+@limit_option
+@as_anyone
+@asynchronous
+async def rooms(who: Identity, limit: int) -> None:
+    """List the public rooms that are open, newest first."""
+    async with who.client(or_guest=False) as client:
+        listed = await first(limit, client.rooms())
+        names = await names_of(client, (room.host_id for room in listed))
+    rows = ([room.id, names[room.host_id], printable(room.name)] for room in listed)
+    print_table(["room", "host", "name"], rows, text_columns=3)
+
+
+@admin.command()
+@click.argument("room", type=click.UUID)
+@reason_option
+@as_anyone
+@asynchronous
+async def close_room(who: Identity, room: UUID, reason: str) -> None:
+    """Erase a room's name and chat, and close it if its game has not begun."""
+    async with who.client(or_guest=False) as client:
+        await client.admin.close_room(str(room), reason)
+    click.echo(f"Room {room} is dealt with.")
+
+
+@admin.command()
 @limit_option
 @json_option
 @as_anyone
@@ -206,7 +246,7 @@ async def acts(who: Identity, target: str | None, limit: int, in_json: bool) -> 
         [
             when(act.time),
             names[act.operator_id],
-            " ".join(filter(None, [act.action, act.detail, "(pending)" if act.pending else ""])),
+            " ".join(filter(None, [act.action, act.detail, _UNDONE.get(act.outcome)])),
             names.get(act.target_id, ""),
             printable(act.reason),
         ]

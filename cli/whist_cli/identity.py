@@ -39,7 +39,7 @@ class Identity:
     async def client(self, or_guest: bool = True) -> AsyncIterator[Client]:
         """Signed in. With no identity it becomes a new guest, or else fails."""
         if self.local or self.data:
-            session = _key_holder(self.data)
+            session = key_holder(self.data)
             async with Client(self.server, session=session, patience_s=FIRST_CONTACT_S) as client:
                 if not await is_known_to(self.server, client):
                     raise click.ClickException(f"the server at {self.server} has a different key")
@@ -78,7 +78,7 @@ class Identity:
             click.echo(f"whist: the session will not be remembered: {error.strerror}", err=True)
 
 
-def _key_holder(data: Path | None) -> Session:
+def key_holder(data: Path | None) -> Session:
     """Whoever can read the key that signs tokens can already be anyone."""
     settings = load_settings()
     if data or not settings.token_key:
@@ -98,6 +98,8 @@ async def is_known_to(server: str, client: Client) -> bool:
     except WhistError as error:
         if error.code is grpc.StatusCode.UNAUTHENTICATED:
             return False
+        if error.code is grpc.StatusCode.UNIMPLEMENTED:  # One service, without the lobby.
+            return True
         if error.reason == error.code.name:
             raise click.ClickException(f"no whist server answers at {server}") from None
         raise

@@ -24,7 +24,7 @@ async def id_of(client: Client, name_or_id: str) -> str:
 async def names_of(client: Client, player_ids: Iterable[str]) -> dict[str, str]:
     """Where there is no name, the id stands in."""
     ids = list(set(filter(None, player_ids)))
-    names = {id_: id_ for id_ in ids} | {KEY_HOLDER: "(the server's key)"}
+    names = {id_: id_ for id_ in ids} | {KEY_HOLDER: "(someone who has the server's key)"}
     for start in range(0, len(ids), _IDS_PER_CALL):
         for player in await client.players(ids[start : start + _IDS_PER_CALL]):
             names[player.id] = printable(player.name)

@@ -20,7 +20,7 @@ async def test_from_no_operator_to_moderating(node, deployment, tmp_path):
     pest, _ = clients = [await node.client("[bold]Pest"), await node.client()]
     _, game_id = await start_in_a_room(clients)
     assert "player, registered" in await output("account register Ada", typed="a password\n")
-    (await command("admin games")).check_failed_plainly("only an auditor")
+    (await command("admin games")).check_failed_plainly("needs the role of auditor")
     (await command("admin games --data", tmp_path)).check_failed_plainly("key is not in")
     data = deployment.servers.secrets.parent
     assert "operator" in await output("admin grant ada operator --reason first --data", data)

@@ -8,7 +8,6 @@ from google.protobuf import descriptor_pool
 from google.protobuf.message_factory import GetMessageClass
 
 from tests.support.wire import Wire, new_id, play_out
-from whist.v1 import table_control_pb2  # noqa: F401 - no public API imports it.
 from whist_client import HouseRules, WhistError
 
 CALLERS = ("nobody", "stranger", "member", "host", "auditor", "operator")
@@ -74,6 +73,15 @@ GetGame             token   private  ok      ok      ok      ok
 ListLiveGames       token   ok       ok      ok      ok      ok
 GetReplay           token   private  ok      ok      ok      ok
 GetReplay           token   ok       ok      ok      ok      ok       public
+GetProof            token   private  ok      ok      ok      ok
+GetProof            token   ok       ok      ok      ok      ok       public
+ListKeys            ok      ok       ok      ok      ok      ok
+ListRatingChanges   token   ok       ok      ok      ok      ok
+ListRivalries       token   ok       ok      ok      ok      ok
+ListLeaders         token   ok       ok      ok      ok      ok
+ReadLog             token   role     role    role    ok      ok
+ListFigures         token   role     role    role    ok      ok
+GetRebuild          token   role     role    role    ok      ok
 ListGames           token   ok       ok      ok      ok      ok
 GetPlayerStats      token   ok       ok      ok      ok      ok
 InspectPlayer       token   role     role    role    ok      ok
@@ -85,15 +93,22 @@ RenamePlayer        token   role     role    role    role    ok
 IssuePasswordReset  token   role     role    role    role    ok
 ListAllLiveGames    token   role     role    role    ok      ok
 VoidGame            token   role     role    role    role    ok
+DeletePlayer        token   role     role    role    role    ok
+CloseRoom           token   role     role    role    role    ok
+AnnulGame           token   role     role    role    role    ok
+RebuildLedger       token   role     role    role    role    ok
 ListActs            token   role     role    role    ok      ok
 OpenGame            token   service  service service service service
 FindEndedGames      token   service  service service service service
 FindLiveGames       token   service  service service service service
+AppendAnnulment     token   service  service service service service
+GetRating           token   service  service service service service
+StartRebuild        token   service  service service service service
 EndGame             token   service  service service service service
 """
 ROWS = [line.split() for line in TABLE.strip().splitlines()[1:]]
 NEEDS_A_LIVE_GAME = ("Play", "SubmitCommand", "WatchGame", "GetGame", "VoidGame")
-NEEDS_A_FINISHED_GAME = ("Rematch", "GetReplay")
+NEEDS_A_FINISHED_GAME = ("Rematch", "GetReplay", "GetProof", "AnnulGame")
 PASSWORD = "a password"
 
 

@@ -90,6 +90,13 @@ class Deployment:
         self._admin = self._admin or await self.connect()
         return self._admin
 
+    async def as_dishonest_dba(self, statements, *arguments):
+        admin = await self.admin()
+        async with admin.transaction():
+            await admin.execute("set local session_replication_role = replica")  # No triggers.
+            for statement in statements.split(";"):
+                await admin.execute(statement, *arguments)
+
     async def everything_stored(self):
         """The text of every row of every table."""
         admin = await self.admin()

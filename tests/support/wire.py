@@ -203,3 +203,12 @@ async def reaches(client, room_id, state):
         return room if (room := await client.room(room_id)).state == state else None
 
     return await eventually(check)
+
+
+async def play_games(clients, count, rules=None):
+    game_ids = []
+    for _ in range(count):
+        _, game_id = await start_in_a_room(clients, rules)
+        await play_out(clients, game_id)
+        game_ids.append(game_id)
+    return game_ids

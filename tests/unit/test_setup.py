@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from whist_service.keys import public_pem
 from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import programs
-from whist_stack.credentials import make_secrets, share_secrets
+from whist_stack.credentials import make_secrets, rotate_seal_key, share_secrets
 
 
 @pytest.mark.parametrize(
@@ -75,3 +76,12 @@ def test_programs_are_found_in_homebrews_places_newest_first(tmp_path, monkeypat
         install(tmp_path / f"opt/homebrew/opt/postgresql@{version}/bin/postgres")
     programs.check_installed(tmp_path)
     assert programs.postgres_folders(tmp_path)[0].parent.name == "postgresql@17"
+
+
+def test_rotating_the_seal_key_keeps_each_old_public_key(tmp_path):
+    make_secrets(tmp_path)
+    for _ in range(2):
+        rotate_seal_key(tmp_path)
+    assert len({file.read_text() for file in tmp_path.glob("seal_public_key*.pem")}) == 3
+    private = (tmp_path / "whist_seal_key").read_text()
+    assert public_pem(private) == (tmp_path / "seal_public_key.pem").read_text()

@@ -45,7 +45,9 @@ class AccountCalls:
     async def change_password(self, password: str, new_password: str) -> None:
         """Signs every other device out."""
         name = (await self.account()).player.name
-        request = pb.ChangePasswordRequest(name=name, password=password, new_password=new_password)
+        request = pb.ChangePasswordRequest(
+            request_id=new_request_id(), name=name, password=password, new_password=new_password
+        )
         await self._connection.open_session(self._connection.accounts.ChangePassword, request)
 
     async def reset_password(self, reset_code: str, new_password: str) -> Player:

@@ -55,6 +55,14 @@ class Admin:
         request = pb.IssuePasswordResetRequest(justification=_because(reason), player_id=player_id)
         return (await self._call(self._admin.IssuePasswordReset, request)).reset_code
 
+    async def delete(self, player_id: str, reason: str) -> None:
+        request = pb.DeletePlayerRequest(justification=_because(reason), player_id=player_id)
+        await self._call(self._admin.DeletePlayer, request)
+
+    async def close_room(self, room_id: str, reason: str) -> None:
+        request = pb.CloseRoomRequest(justification=_because(reason), room_id=room_id)
+        await self._call(self._admin.CloseRoom, request)
+
     def live_games(self) -> AsyncIterator[GameNews]:
         request = pb.ListAllLiveGamesRequest()
         return self._paged(self._admin.ListAllLiveGames, request, lambda page: page.games)

@@ -18,6 +18,7 @@ MAX_TEXT_LENGTH: Final = 500
 _UUID: Final = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _UNPRINTABLE: Final = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 _JOINERS: Final = "\u200c\u200d"  # Persian, Indic scripts and emoji need these two.
+_REGIONAL_FLAG: Final = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f")
 BLANK_LOOKING: Final = "\u115f\u1160\u2800\u3164\uffa0"
 
 
@@ -54,7 +55,8 @@ def check_text(text: str, what: str) -> str:
 
 def _tidy_line(text: str, longest: int, what: str, reason: Reason.ValueType) -> str:
     """The text in Unicode's composed form, with its spaces tidied."""
-    if any(unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS for char in text):
+    bare = _REGIONAL_FLAG.sub("", text)
+    if any(unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS for char in bare):
         raise WhistError.of(reason, f"{what} may not hold control or direction characters")
     line = " ".join(unicodedata.normalize("NFC", text).split())
     visible = any(unicodedata.category(c)[0] in "LNPS" and c not in BLANK_LOOKING for c in line)

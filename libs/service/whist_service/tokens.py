@@ -42,14 +42,15 @@ class Caller(NamedTuple):
     def sees_every_game(self) -> bool:
         return self.role >= ROLE_AUDITOR
 
-    def check_role(self, needed: Role.ValueType) -> None:
-        if self.role < needed:
-            raise WhistError.of(Reason.ROLE_REQUIRED, f"only an {ROLE_NAMES[needed]} may do that")
-
     def check_may_see(self, setup: GameSetup) -> None:
         is_open = setup.visibility == VISIBILITY_PUBLIC or self.sees_every_game
         if not is_open and self.id not in player_ids(setup):
             raise WhistError.of(Reason.GAME_PRIVATE, "only its players may see this game")
+
+
+def check_role(held: Role.ValueType, needed: Role.ValueType) -> None:
+    if held < needed:
+        raise WhistError.of(Reason.ROLE_REQUIRED, f"that needs the role of {ROLE_NAMES[needed]}")
 
 
 def issue_token(key: Ed25519PrivateKey, holder: Caller) -> str:

@@ -15,7 +15,7 @@ from whist_ledger.projector import Projector
 from whist_protocol.errors import Reason, WhistError
 from whist_service.database import load_queries
 from whist_service.inputs import check_id
-from whist_service.tokens import KEY_HOLDER, Caller
+from whist_service.tokens import KEY_HOLDER, Caller, check_role
 from whist_stats.ratings import Rating
 
 SQL: Final = load_queries("whist_ledger", "figures.sql")
@@ -30,7 +30,7 @@ class AuditApi:
     projector: Projector
 
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         after, head = request.after_position, await self.log.head()
         if min(after, request.up_to_position) < 0:
             raise WhistError.of(Reason.INVALID_VALUE, "a position may not be negative")
@@ -40,7 +40,7 @@ class AuditApi:
     async def list_figures(
         self, request: pb.ListFiguresRequest, caller: Caller
     ) -> pb.ListFiguresResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         after = check_id(request.after_player_id or KEY_HOLDER, "after_player_id")
         tables = await self.projector.fresh_tables()
         rows = await tables.fetch(SQL["page"], tables.generation, after, PLAYERS_PER_PAGE)
@@ -51,7 +51,7 @@ class AuditApi:
         )
 
     async def get_rebuild(self, _: pb.GetRebuildRequest, caller: Caller) -> pb.GetRebuildResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         await self.projector.fresh_tables()  # It is there that an annulment is noticed.
         response = pb.GetRebuildResponse(head_position=await self.log.head())
         if building := await self.generations.building():

@@ -23,37 +23,37 @@ class Allowance:
         self._used_up: dict[str, int] = {}
         """Who was refused in this second, and until when; so a flood does not reach Postgres."""
 
-    async def spend(self, key: str) -> None:
+    async def spend(self, key: str, in_doubt: bool = False) -> None:
         now_ms = self._clock()
         if now_ms // 1000 != self._second:
             self._second, self._used_up = now_ms // 1000, {}
-        renews_ms = self._used_up.get(key) or await self._renewal_if_used_up(key, now_ms)
+        renews_ms = self._used_up.get(key) or await self._renewal_if_used_up(key, now_ms, in_doubt)
         if renews_ms:
-            self._used_up[key] = renews_ms
+            if renews_ms > now_ms + 1000:
+                self._used_up[key] = renews_ms
             message = f"the limit is {self._per_minute} {self._what} a minute"
             raise WhistError.of(Reason.RATE_LIMITED, message, max(renews_ms - now_ms, 0) / 1000)
 
     @asynccontextmanager
     async def charging_for(self, wrong: Reason.ValueType, key: str) -> AsyncIterator[None]:
         """Count only wrong guesses. Each is paid for first, or many at once would all get in."""
-        await self.spend(key)
+        await self.spend(key, in_doubt=True)
+        refund = 1
         try:
             yield
         except WhistError as error:
-            if error.reason != Reason.Name(wrong):
-                await self._database.fetch(SQL["refund"], self._hashed(key))
+            refund = int(error.reason != Reason.Name(wrong))
             raise
-        await self._database.fetch(SQL["refund"], self._hashed(key))
+        finally:
+            await self._database.fetch(SQL["settle"], self._hashed(key), refund)
 
-    async def _renewal_if_used_up(self, key: str, now_ms: int) -> int | None:
-        window = to_datetime(now_ms), to_datetime(now_ms + MINUTE_MS)
+    async def _renewal_if_used_up(self, key: str, now_ms: int, in_doubt: bool) -> int | None:
+        row = self._hashed(key), to_datetime(now_ms), to_datetime(now_ms + MINUTE_MS)
         async with self._database.connection() as connection:
-            if await connection.fetchval(
-                SQL["spend"], self._hashed(key), *window, self._per_minute
-            ):
+            if await connection.fetchval(SQL["spend"], *row, self._per_minute, int(in_doubt)):
                 return None
-            renews_at = await connection.fetchval(SQL["renewal"], self._hashed(key))
-        return to_ms(renews_at) if renews_at else now_ms
+            found = await connection.fetchrow(SQL["renewal"], self._hashed(key))
+        return to_ms(found["renews_at"]) if found and not found["in_doubt"] else now_ms + 1000
 
     def _hashed(self, key: str) -> bytes:
         return hashlib.sha256(f"{self._what}:{key}".encode()).digest()

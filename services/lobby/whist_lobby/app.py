@@ -6,6 +6,7 @@ from whist.v1 import accounts_pb2, admin_pb2, chat_pb2, lobby_pb2, quick_match_p
 from whist_lobby import SCHEMA
 from whist_lobby.accounts.api import OPEN_TO_ALL, AccountApi
 from whist_lobby.accounts.entrance import Entrance
+from whist_lobby.accounts.erasing import erase_lost_guests
 from whist_lobby.accounts.sessions import Sessions
 from whist_lobby.admin.acts import Acts
 from whist_lobby.admin.api import AdminApi
@@ -58,6 +59,7 @@ async def build(host: Host) -> None:
         await drop_old_allowances(database, clock)
         await drop_old_revocations(database)
 
+    host.repeat("erase lost guests", partial(erase_lost_guests, rooms), every_s=3600)
     host.repeat("drop what has expired", drop_what_has_expired, every_s=30)
 
 
@@ -70,8 +72,9 @@ def _build_rooms_and_matching(host: Host, bus: Bus, rooms: store.RoomStore, link
     host.keep_running("consume results", partial(games.consume_results, bus))
 
     pages = listings.Listings(rooms)
-    refreshing = host.repeat("refresh the room list", pages.refresh, listings.POLL_EVERY_S)
-    rooms.changes.listeners.append(refreshing.wake)
+    for name, refresh in (("first", pages.refresh_first), ("later", pages.refresh_later)):
+        chore = host.repeat(f"refresh {name} pages of rooms", refresh, listings.POLL_EVERY_S)
+        rooms.changes.listeners.append(chore.wake)
     seating = Seating(rooms, host.settings, host.clock)
     host.expose(lobby_pb2.DESCRIPTOR, LobbyApi(rooms, seating, games, pages))
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tests.support.deployment import next_where
+from tests.support.deployment import eventually, next_where
 from tests.support.wire import Wire, names, new_id, play_out, refused, start_in_a_room
 from whist.v1 import accounts_pb2 as pb
 from whist_client import HouseRules, WhistError
@@ -149,16 +149,15 @@ async def test_signing_out_ends_one_session_or_all(node):
     await check_is_dead(node, tablet.session)
 
 
-async def test_a_change_of_password_ends_every_old_session_and_can_be_repeated(node):
+async def test_a_change_of_password_ends_every_old_session(node):
     laptop, thief = await registered(node), await signed_in(node)
     old, rooms = laptop.session, laptop.watch_rooms()
     await anext(rooms)
-    for _ in range(2):
-        await laptop.change_password(PASSWORD, "battery staple")
+    await laptop.change_password(PASSWORD, "battery staple")
     for session in (old, thief.session):
         await check_is_dead(node, session)
     with refused("WRONG_CREDENTIALS"):
-        await laptop.change_password(PASSWORD, "a third password")
+        await laptop.change_password(PASSWORD, "battery staple")
     with refused("WRONG_CREDENTIALS"):
         await signed_in(node)
     room = await (await signed_in(node, password="battery staple")).create_room(2)
@@ -237,3 +236,45 @@ async def test_with_guest_play_off_an_old_guest_must_register(node, deployment):
             await attempt
     await guest.register(PASSWORD)
     assert len((await guest.join_room(room.id)).members) == 2
+
+
+async def test_a_change_of_password_whose_reply_was_lost_can_be_repeated(node):
+    ada, accounts = await registered(node), Wire(node, None).accounts
+    request = pb.ChangePasswordRequest(
+        request_id=new_id(), name="Ada", password=PASSWORD, new_password="battery staple"
+    )
+    for _ in range(2):
+        assert (await accounts.ChangePassword(request)).session.player == ada.player
+
+
+async def test_someone_whose_session_was_stolen_and_refreshed_can_still_end_it(node):
+    victim = await registered(node)
+    session = victim.session
+    stolen = await refresh(node, await refresh(node, session.refresh_token))
+    await victim.sign_out(everywhere=True)
+    with refused("TOKEN_INVALID"):
+        await refresh(node, stolen)
+    with refused("TOKEN_INVALID"):
+        await (await node.client(session=session)).sign_out(everywhere=True)
+
+
+async def test_a_name_may_not_hold_a_character_that_unicode_has_not_assigned(node):
+    for name in ("Ada\u2065", "Ada\ufff0", "Ada\U000e0080"):
+        with refused("INVALID_NAME"):
+            await node.client(name)
+
+
+async def test_a_guest_who_cannot_come_back_frees_their_name_after_90_days(node, deployment):
+    lost, _, kept = await node.client("Zoe"), await node.client("Kit"), await registered(node)
+    for client in (lost, kept):
+        await client.sign_out()
+    await node.stop()
+    await (await deployment.admin()).execute("update lobby.sessions set expires_at = 'infinity'")
+    deployment.clock.advance(91 * 86_400)
+    await deployment.start("lobby", table_address=node.address)
+
+    async def remaining():
+        names = await (await deployment.admin()).fetch("select name from lobby.players order by 1")
+        return len(names) < 3 and names
+
+    assert await eventually(remaining) == [("Ada",), ("Kit",)]

@@ -21,7 +21,10 @@ from whist.v1.events_pb2 import ACTOR_OPERATOR, VISIBILITY_PRIVATE
 from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED
 from whist_cli.game_display import print_game
 from whist_cli.records import record_of
+from whist_client import WhistError
 from whist_service.tokens import KEY_HOLDER
+
+DONE = pb.ACT_OUTCOME_DONE
 
 
 async def test_a_role_is_granted_and_taken_away_at_once_and_both_are_recorded(node):
@@ -48,7 +51,8 @@ async def test_bad_acts_are_refused_and_leave_no_record(node):
         ("INVALID_ENUM", chief.admin.grant(player_id, "unspecified", "oops")),
         ("INVALID_VALUE", chief.admin.mute(player_id, 10**12, "for ever")),
         ("NAME_TAKEN", chief.admin.rename(player_id, chief.player.name, "twins")),
-        ("GAME_NOT_FOUND", chief.admin.void(new_id(), "stuck")),
+        ("NOT_ON_YOURSELF", chief.admin.mute(chief.player.id, 0, "oops")),
+        ("ROOM_NOT_FOUND", chief.admin.close_room(new_id(), "rude")),
     ]:
         with refused(reason):
             await attempt
@@ -102,7 +106,7 @@ async def test_a_banned_player_cannot_sign_in_or_refresh(node):
     await (await node.key_holder()).admin.ban(pest.player.id, "spam")
     with refused("WRONG_CREDENTIALS"):
         await phone.sign_in("Pest", "a wrong one")
-    with refused("PLAYER_BANNED"):
+    with pytest.raises(WhistError, match="banned you: spam"):
         await phone.sign_in("Pest", "a password")
     with refused("PLAYER_BANNED"):
         await Wire(node, None).accounts.RefreshSession(
@@ -115,8 +119,9 @@ async def test_a_mute_ends_by_itself_or_is_lifted(node, deployment):
     room = await loud.create_room(2)
     for lift in (False, True):
         await chief.admin.mute(loud.player.id, 20, "shouting")
-        with refused("PLAYER_MUTED"):
-            await loud.say(room.id, "hello")
+        for attempt in (loud.say(room.id, "HI"), loud.rename("HI"), loud.create_room(2, name="HI")):
+            with refused("PLAYER_MUTED"):
+                await attempt
         if lift:
             await chief.admin.mute(loud.player.id, 0, "calmed down")
         else:
@@ -167,12 +172,13 @@ async def test_a_voided_game_is_sealed_shows_its_secret_and_counts_for_nobody(no
     assert hashlib.sha256(last.game_ended.secret).digest() == first.commitment.secret_hash
     assert (last.actor, replay.seal.event_count) == (ACTOR_OPERATOR, last.sequence)
     voided = last.game_ended.voided
-    assert (voided.act_id, voided.operator_id, act.pending) == (act.id, chief.player.id, False)
+    assert (voided.act_id, voided.operator_id, act.outcome) == (act.id, chief.player.id, DONE)
     assert (await clients[0].stats()).games == 0
     assert [game async for game in chief.admin.live_games()] == []
     await reaches(clients[0], room_id, ROOM_STATE_FINISHED)
     with refused("GAME_OVER"):
         await chief.admin.void(game_id, "again")
+    assert (await anext(chief.admin.acts(game_id))).outcome == pb.ACT_OUTCOME_REFUSED
 
 
 @pytest.mark.parametrize("moves", [0, 1, 6])
@@ -198,11 +204,11 @@ async def test_a_void_while_the_table_is_down_is_on_record_and_done_later(deploy
     chief = await lobby.client(session=(await lobby.key_holder()).session, patience_s=0)
     with refused("TEMPORARILY_UNAVAILABLE"):
         await chief.admin.void(game_id, "stuck")
-    assert [act.pending async for act in chief.admin.acts()] == [True]
+    assert [act.outcome async for act in chief.admin.acts()] == [pb.ACT_OUTCOME_PENDING]
     await deployment.start("table", listen=address)
 
     async def is_done():
-        return [act.pending async for act in chief.admin.acts()] == [False]
+        return [act.outcome async for act in chief.admin.acts()] == [DONE]
 
     await eventually(is_done)
     assert [game async for game in chief.admin.live_games()] == []
@@ -214,5 +220,34 @@ async def test_an_auditor_sees_a_live_private_game_only_as_a_spectator_would(nod
     events = (await Wire.of(node, auditor).watch(game.id, after=0).read()).update.events
     assert not events[0].game_opened.secret
     assert [h.cards for e in events for h in e.hand_dealt.holdings] == [[], [], []]
-    with refused("GAME_NOT_FINISHED"):
-        await auditor.replay(game.id)
+    replay = await auditor.replay(game.id)
+    assert (list(replay.events), [h.cards for h in replay.holdings]) == (list(events), [[], [], []])
+    for attempt in (auditor.replay(game.id, seat=0), auditor.proof(game.id)):
+        with refused("GAME_NOT_FINISHED"):
+            await attempt
+
+
+async def test_a_token_that_has_yet_to_be_revoked_gives_a_fallen_operator_no_power(
+    node, deployment
+):
+    fallen, target = await node.with_role("operator"), await node.client()
+    admin = await deployment.admin()
+    for change, reason in (
+        ("role = 'auditor'", "ROLE_REQUIRED"),
+        ("ban_reason = 'x'", "PLAYER_BANNED"),
+    ):
+        await admin.execute(f"update lobby.players set {change} where id = $1", fallen.player.id)
+        with refused(reason):
+            await fallen.admin.ban(target.player.id, "revenge")
+
+
+async def test_an_operator_closes_a_rude_room_and_erases_a_banned_player(node, deployment):
+    chief, rude = await node.key_holder(), await node.client("Pest")
+    room = await rude.create_room(2, name="Rudeword")
+    await rude.say(room.id, "Rudeword again")
+    await chief.admin.close_room(room.id, "its name")
+    assert [listed async for listed in chief.rooms()] == []
+    assert "Rudeword" not in await deployment.everything_stored()
+    await chief.admin.ban(rude.player.id, "rudeness")
+    await chief.admin.delete(rude.player.id, "asked to be erased")
+    assert "Pest" not in await deployment.everything_stored()

@@ -53,7 +53,9 @@ async def test_a_repeated_message_is_said_once(node):
 async def test_bad_messages(node):
     host = await node.client()
     room = await host.create_room(2)
-    for text in ("", " ", "a\0", "a\nb", "\x1b[2J", "\u202egnp.exe", "x" * 501):
+    scotland = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    assert (await host.say(room.id, scotland)).text == scotland
+    for text in (scotland[1:], "", " ", "a\0", "a\nb", "\x1b[2J", "\u202egnp.exe", "x" * 501):
         with refused("INVALID_TEXT"):
             await host.say(room.id, text)
 

@@ -58,8 +58,7 @@ async def test_only_wrong_passwords_count_against_a_name(deployment, name):
     nodes = await two_lobbies(deployment, max_wrong_passwords_per_min=3)
     visitors = [await node.visitor() for node in nodes * 3]
     await visitors[0].sign_up("Ada", "a password")
-    for each in visitors:
-        await each.sign_in("Ada", "a password")
+    await asyncio.gather(*(each.sign_in("Ada", "a password") for each in visitors))
     outcomes = await reasons(each.sign_in(name, "a guess") for each in visitors)
     assert outcomes == ["RATE_LIMITED"] * 3 + ["WRONG_CREDENTIALS"] * 3
 

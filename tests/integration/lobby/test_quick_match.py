@@ -98,9 +98,13 @@ async def test_the_queue_outlives_the_lobby(node, deployment):
     early = await node.client()
     await queue(Wire.of(node, early))
     await node.stop()
+    deployment.clock.advance(60)
     successor = await deployment.start("lobby", table_address=table.address)
+    await (stream := watch(Wire.of(successor, early))).read()
     match = await (await successor.client()).quick_match(2)
-    assert (await watch(Wire.of(successor, early)).read()).ticket.game_id == match.game_id
+    while not (ticket := (await stream.read()).ticket).game_id:
+        pass
+    assert ticket.game_id == match.game_id
 
 
 async def test_bad_requests(node):

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.support.deployment import eventually, unused_address
-from tests.support.wire import Wire, names, new_id, play_out, reaches, refused
+from tests.support.wire import Wire, names, new_id, play_out, reaches, refused, start_in_a_room
 from whist.v1 import lobby_pb2 as pb
 from whist_client import HouseRules, WhistError
 
@@ -213,7 +213,7 @@ async def test_a_rematch_keeps_the_group_and_the_settings(deployment):
     no_news = {"nats_url": f"nats://{unused_address()}"}
     node = await deployment.start("lobby", "table", bot_pause_ms=0, **no_news)
     first, second, third = clients = await node.clients(3)
-    room = await first.create_room(4, HouseRules(starting_cards=1), "Club", 45, private=True)
+    room = await first.create_room(6, HouseRules(starting_cards=1), "Club", 45, private=True)
     for guest in (second, third):
         await guest.join_by_code(room.code)
     game_id = await first.start_game(room.id, bots=["easy"])
@@ -255,3 +255,30 @@ async def test_a_quiet_room_stream_has_heartbeats(node, monkeypatch):
     room, wire = await host.create_room(2), Wire.of(node, host)
     stream = wire.lobby.WatchRoom(pb.WatchRoomRequest(room_id=room.id), metadata=wire.metadata)
     assert [(await stream.read()).room for _ in range(3)] == [room] * 3
+
+
+async def test_leaving_does_not_dodge_a_kick(node):
+    host, pest = await node.clients(2)
+    room = await host.create_room(2)
+    await host.kick(room.id, pest.player.id)
+    with refused("KICKED"):
+        await pest.join_room(room.id)
+
+
+async def test_a_rematch_that_everyone_left_can_be_asked_for_again(node):
+    clients = await node.clients(2)
+    room_id, game_id = await start_in_a_room(clients, HouseRules(starting_cards=1))
+    await play_out(clients, game_id)
+    abandoned = await clients[0].rematch(room_id)
+    for client in clients:
+        await client.leave_room(abandoned.id)
+    assert (await clients[1].rematch(room_id)).id != abandoned.id
+
+
+async def test_a_player_watches_only_so_many_pages(node):
+    client = await node.client()
+    pages = [client.watch_rooms(page_size=size) for size in range(1, 12)]
+    for page in pages[:10]:
+        await anext(page)
+    with refused("TOO_MANY_STREAMS"):
+        await anext(pages[10])

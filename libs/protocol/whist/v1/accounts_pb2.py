@@ -29,7 +29,7 @@ from whist.v1 import lobby_pb2 as whist_dot_v1_dot_lobby__pb2
 from whist.v1 import players_pb2 as whist_dot_v1_dot_players__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17whist/v1/accounts.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14whist/v1/admin.proto\x1a\x13whist/v1/chat.proto\x1a\x14whist/v1/lobby.proto\x1a\x16whist/v1/players.proto\"\x89\x01\n\x07Session\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"q\n\rSessionRecord\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"$\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x15SignInAsGuestResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"C\n\rSignUpRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"4\n\x0eSignUpResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"1\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"6\n\x10RegisterResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"/\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"4\n\x0eSignInResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\".\n\x15RefreshSessionRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"<\n\x16RefreshSessionResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\";\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\x12\x12\n\neverywhere\x18\x02 \x01(\x08\"\x11\n\x0fSignOutResponse\"M\n\x15\x43hangePasswordRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\t\"<\n\x16\x43hangePasswordResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"@\n\x14ResetPasswordRequest\x12\x12\n\nreset_code\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\";\n\x15ResetPasswordResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"\x13\n\x11GetAccountRequest\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"\x1d\n\rRenameRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"4\n\x0eRenameResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"\x16\n\x14\x45xportAccountRequest\"\xcb\x01\n\x15\x45xportAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\x12)\n\x08sessions\x18\x02 \x03(\x0b\x32\x17.whist.v1.SessionRecord\x12\x1d\n\x05rooms\x18\x03 \x03(\x0b\x32\x0e.whist.v1.Room\x12\'\n\x08messages\x18\x04 \x03(\x0b\x32\x15.whist.v1.ChatMessage\x12\x1b\n\x04\x61\x63ts\x18\x05 \x03(\x0b\x32\r.whist.v1.Act\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse\"6\n\x11GetPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\r\n\x05names\x18\x02 \x03(\t\"7\n\x12GetPlayersResponse\x12!\n\x07players\x18\x01 \x03(\x0b\x32\x10.whist.v1.Player2\xce\x07\n\x0e\x41\x63\x63ountService\x12P\n\rSignInAsGuest\x12\x1e.whist.v1.SignInAsGuestRequest\x1a\x1f.whist.v1.SignInAsGuestResponse\x12;\n\x06SignUp\x12\x17.whist.v1.SignUpRequest\x1a\x18.whist.v1.SignUpResponse\x12\x41\n\x08Register\x12\x19.whist.v1.RegisterRequest\x1a\x1a.whist.v1.RegisterResponse\x12;\n\x06SignIn\x12\x17.whist.v1.SignInRequest\x1a\x18.whist.v1.SignInResponse\x12S\n\x0eRefreshSession\x12\x1f.whist.v1.RefreshSessionRequest\x1a .whist.v1.RefreshSessionResponse\x12>\n\x07SignOut\x12\x18.whist.v1.SignOutRequest\x1a\x19.whist.v1.SignOutResponse\x12S\n\x0e\x43hangePassword\x12\x1f.whist.v1.ChangePasswordRequest\x1a .whist.v1.ChangePasswordResponse\x12P\n\rResetPassword\x12\x1e.whist.v1.ResetPasswordRequest\x1a\x1f.whist.v1.ResetPasswordResponse\x12G\n\nGetAccount\x12\x1b.whist.v1.GetAccountRequest\x1a\x1c.whist.v1.GetAccountResponse\x12;\n\x06Rename\x12\x17.whist.v1.RenameRequest\x1a\x18.whist.v1.RenameResponse\x12P\n\rExportAccount\x12\x1e.whist.v1.ExportAccountRequest\x1a\x1f.whist.v1.ExportAccountResponse\x12P\n\rDeleteAccount\x12\x1e.whist.v1.DeleteAccountRequest\x1a\x1f.whist.v1.DeleteAccountResponse\x12G\n\nGetPlayers\x12\x1b.whist.v1.GetPlayersRequest\x1a\x1c.whist.v1.GetPlayersResponseBV\n\x14\x63om.knockoutwhist.v1B\rAccountsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17whist/v1/accounts.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14whist/v1/admin.proto\x1a\x13whist/v1/chat.proto\x1a\x14whist/v1/lobby.proto\x1a\x16whist/v1/players.proto\"\x89\x01\n\x07Session\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.whist.v1.Player\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"q\n\rSessionRecord\x12/\n\x0b\x63reate_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"$\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x15SignInAsGuestResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"C\n\rSignUpRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"4\n\x0eSignUpResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"1\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"6\n\x10RegisterResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"/\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"4\n\x0eSignInResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\".\n\x15RefreshSessionRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"<\n\x16RefreshSessionResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\";\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\x12\x12\n\neverywhere\x18\x02 \x01(\x08\"\x11\n\x0fSignOutResponse\"a\n\x15\x43hangePasswordRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"<\n\x16\x43hangePasswordResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"@\n\x14ResetPasswordRequest\x12\x12\n\nreset_code\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\";\n\x15ResetPasswordResponse\x12\"\n\x07session\x18\x01 \x01(\x0b\x32\x11.whist.v1.Session\"\x13\n\x11GetAccountRequest\"8\n\x12GetAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"\x1d\n\rRenameRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"4\n\x0eRenameResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\"\x16\n\x14\x45xportAccountRequest\"\xcb\x01\n\x15\x45xportAccountResponse\x12\"\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x11.whist.v1.Account\x12)\n\x08sessions\x18\x02 \x03(\x0b\x32\x17.whist.v1.SessionRecord\x12\x1d\n\x05rooms\x18\x03 \x03(\x0b\x32\x0e.whist.v1.Room\x12\'\n\x08messages\x18\x04 \x03(\x0b\x32\x15.whist.v1.ChatMessage\x12\x1b\n\x04\x61\x63ts\x18\x05 \x03(\x0b\x32\r.whist.v1.Act\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse\"6\n\x11GetPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x12\r\n\x05names\x18\x02 \x03(\t\"7\n\x12GetPlayersResponse\x12!\n\x07players\x18\x01 \x03(\x0b\x32\x10.whist.v1.Player2\xce\x07\n\x0e\x41\x63\x63ountService\x12P\n\rSignInAsGuest\x12\x1e.whist.v1.SignInAsGuestRequest\x1a\x1f.whist.v1.SignInAsGuestResponse\x12;\n\x06SignUp\x12\x17.whist.v1.SignUpRequest\x1a\x18.whist.v1.SignUpResponse\x12\x41\n\x08Register\x12\x19.whist.v1.RegisterRequest\x1a\x1a.whist.v1.RegisterResponse\x12;\n\x06SignIn\x12\x17.whist.v1.SignInRequest\x1a\x18.whist.v1.SignInResponse\x12S\n\x0eRefreshSession\x12\x1f.whist.v1.RefreshSessionRequest\x1a .whist.v1.RefreshSessionResponse\x12>\n\x07SignOut\x12\x18.whist.v1.SignOutRequest\x1a\x19.whist.v1.SignOutResponse\x12S\n\x0e\x43hangePassword\x12\x1f.whist.v1.ChangePasswordRequest\x1a .whist.v1.ChangePasswordResponse\x12P\n\rResetPassword\x12\x1e.whist.v1.ResetPasswordRequest\x1a\x1f.whist.v1.ResetPasswordResponse\x12G\n\nGetAccount\x12\x1b.whist.v1.GetAccountRequest\x1a\x1c.whist.v1.GetAccountResponse\x12;\n\x06Rename\x12\x17.whist.v1.RenameRequest\x1a\x18.whist.v1.RenameResponse\x12P\n\rExportAccount\x12\x1e.whist.v1.ExportAccountRequest\x1a\x1f.whist.v1.ExportAccountResponse\x12P\n\rDeleteAccount\x12\x1e.whist.v1.DeleteAccountRequest\x1a\x1f.whist.v1.DeleteAccountResponse\x12G\n\nGetPlayers\x12\x1b.whist.v1.GetPlayersRequest\x1a\x1c.whist.v1.GetPlayersResponseBV\n\x14\x63om.knockoutwhist.v1B\rAccountsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -66,33 +66,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIGNOUTRESPONSE']._serialized_start=1017
   _globals['_SIGNOUTRESPONSE']._serialized_end=1034
   _globals['_CHANGEPASSWORDREQUEST']._serialized_start=1036
-  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=1113
-  _globals['_CHANGEPASSWORDRESPONSE']._serialized_start=1115
-  _globals['_CHANGEPASSWORDRESPONSE']._serialized_end=1175
-  _globals['_RESETPASSWORDREQUEST']._serialized_start=1177
-  _globals['_RESETPASSWORDREQUEST']._serialized_end=1241
-  _globals['_RESETPASSWORDRESPONSE']._serialized_start=1243
-  _globals['_RESETPASSWORDRESPONSE']._serialized_end=1302
-  _globals['_GETACCOUNTREQUEST']._serialized_start=1304
-  _globals['_GETACCOUNTREQUEST']._serialized_end=1323
-  _globals['_GETACCOUNTRESPONSE']._serialized_start=1325
-  _globals['_GETACCOUNTRESPONSE']._serialized_end=1381
-  _globals['_RENAMEREQUEST']._serialized_start=1383
-  _globals['_RENAMEREQUEST']._serialized_end=1412
-  _globals['_RENAMERESPONSE']._serialized_start=1414
-  _globals['_RENAMERESPONSE']._serialized_end=1466
-  _globals['_EXPORTACCOUNTREQUEST']._serialized_start=1468
-  _globals['_EXPORTACCOUNTREQUEST']._serialized_end=1490
-  _globals['_EXPORTACCOUNTRESPONSE']._serialized_start=1493
-  _globals['_EXPORTACCOUNTRESPONSE']._serialized_end=1696
-  _globals['_DELETEACCOUNTREQUEST']._serialized_start=1698
-  _globals['_DELETEACCOUNTREQUEST']._serialized_end=1738
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=1740
-  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=1763
-  _globals['_GETPLAYERSREQUEST']._serialized_start=1765
-  _globals['_GETPLAYERSREQUEST']._serialized_end=1819
-  _globals['_GETPLAYERSRESPONSE']._serialized_start=1821
-  _globals['_GETPLAYERSRESPONSE']._serialized_end=1876
-  _globals['_ACCOUNTSERVICE']._serialized_start=1879
-  _globals['_ACCOUNTSERVICE']._serialized_end=2853
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=1133
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_start=1135
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_end=1195
+  _globals['_RESETPASSWORDREQUEST']._serialized_start=1197
+  _globals['_RESETPASSWORDREQUEST']._serialized_end=1261
+  _globals['_RESETPASSWORDRESPONSE']._serialized_start=1263
+  _globals['_RESETPASSWORDRESPONSE']._serialized_end=1322
+  _globals['_GETACCOUNTREQUEST']._serialized_start=1324
+  _globals['_GETACCOUNTREQUEST']._serialized_end=1343
+  _globals['_GETACCOUNTRESPONSE']._serialized_start=1345
+  _globals['_GETACCOUNTRESPONSE']._serialized_end=1401
+  _globals['_RENAMEREQUEST']._serialized_start=1403
+  _globals['_RENAMEREQUEST']._serialized_end=1432
+  _globals['_RENAMERESPONSE']._serialized_start=1434
+  _globals['_RENAMERESPONSE']._serialized_end=1486
+  _globals['_EXPORTACCOUNTREQUEST']._serialized_start=1488
+  _globals['_EXPORTACCOUNTREQUEST']._serialized_end=1510
+  _globals['_EXPORTACCOUNTRESPONSE']._serialized_start=1513
+  _globals['_EXPORTACCOUNTRESPONSE']._serialized_end=1716
+  _globals['_DELETEACCOUNTREQUEST']._serialized_start=1718
+  _globals['_DELETEACCOUNTREQUEST']._serialized_end=1758
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_start=1760
+  _globals['_DELETEACCOUNTRESPONSE']._serialized_end=1783
+  _globals['_GETPLAYERSREQUEST']._serialized_start=1785
+  _globals['_GETPLAYERSREQUEST']._serialized_end=1839
+  _globals['_GETPLAYERSRESPONSE']._serialized_start=1841
+  _globals['_GETPLAYERSRESPONSE']._serialized_end=1896
+  _globals['_ACCOUNTSERVICE']._serialized_start=1899
+  _globals['_ACCOUNTSERVICE']._serialized_end=2873
 # @@protoc_insertion_point(module_scope)

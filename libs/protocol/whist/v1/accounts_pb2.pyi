@@ -350,7 +350,9 @@ class SignOutRequest(_message.Message):
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
     EVERYWHERE_FIELD_NUMBER: _builtins.int
     refresh_token: _builtins.str
-    """Required. One that is already dead is no error."""
+    """Required: any that the session has had. If the session has already ended, that is an error only
+    with `everywhere`, which then does nothing.
+    """
     everywhere: _builtins.bool
     """Whether to end the player's other sessions too."""
     def __init__(
@@ -393,22 +395,26 @@ class ChangePasswordRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
     NEW_PASSWORD_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Required, in any letter case."""
     password: _builtins.str
     """Required: the old password."""
     new_password: _builtins.str
     """Required: 8 to 128 characters."""
+    request_id: _builtins.str
+    """A fresh UUID. Optional, but without it a repeated call gets WRONG_CREDENTIALS."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         password: _builtins.str = ...,
         new_password: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "new_password", b"new_password", "password", b"password"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "new_password", b"new_password", "password", b"password", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

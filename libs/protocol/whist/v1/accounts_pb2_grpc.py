@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AccountServiceStub:
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """
@@ -105,13 +105,13 @@ class AccountServiceStub:
 
 
 class AccountServiceServicer:
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """
 
     def SignInAsGuest(self, request, context):
-        """Makes a new guest player. Needs no token.
+        """Makes a new guest player; a repeat makes another. Needs no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -282,7 +282,7 @@ def add_AccountServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccountService:
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """

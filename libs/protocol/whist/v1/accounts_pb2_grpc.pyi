@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccountServiceStub:
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """
@@ -37,7 +37,7 @@ class AccountServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
     SignInAsGuest: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignInAsGuestRequest, _accounts_pb2.SignInAsGuestResponse]
-    """Makes a new guest player. Needs no token."""
+    """Makes a new guest player; a repeat makes another. Needs no token."""
     SignUp: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.SignUpRequest, _accounts_pb2.SignUpResponse]
     """Makes a new player with a password. Needs no token."""
     Register: _grpc.UnaryUnaryMultiCallable[_accounts_pb2.RegisterRequest, _accounts_pb2.RegisterResponse]
@@ -73,14 +73,14 @@ class AccountServiceStub:
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignInAsGuest: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignInAsGuestRequest, _accounts_pb2.SignInAsGuestResponse]  # type: ignore[assignment]
-    """Makes a new guest player. Needs no token."""
+    """Makes a new guest player; a repeat makes another. Needs no token."""
     SignUp: _aio.UnaryUnaryMultiCallable[_accounts_pb2.SignUpRequest, _accounts_pb2.SignUpResponse]  # type: ignore[assignment]
     """Makes a new player with a password. Needs no token."""
     Register: _aio.UnaryUnaryMultiCallable[_accounts_pb2.RegisterRequest, _accounts_pb2.RegisterResponse]  # type: ignore[assignment]
@@ -115,7 +115,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Looks up players by id or by name."""
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Says who players are. Served by the lobby. Every call is safe to repeat.
+    """Says who players are. Served by the lobby.
 
     No two players' names are the same, or differ only in letter case or Unicode form.
     """
@@ -126,7 +126,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _accounts_pb2.SignInAsGuestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_accounts_pb2.SignInAsGuestResponse, _abc.Awaitable[_accounts_pb2.SignInAsGuestResponse]]:
-        """Makes a new guest player. Needs no token."""
+        """Makes a new guest player; a repeat makes another. Needs no token."""
 
     @_abc_1.abstractmethod
     def SignUp(

@@ -9,6 +9,7 @@ from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from whist.v1 import news_pb2 as _news_pb2
 from whist.v1 import players_pb2 as _players_pb2
 import builtins as _builtins
@@ -21,6 +22,34 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _ActOutcome:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ActOutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActOutcome.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ACT_OUTCOME_UNSPECIFIED: _ActOutcome.ValueType  # 0
+    """Never sent."""
+    ACT_OUTCOME_DONE: _ActOutcome.ValueType  # 1
+    """It took effect."""
+    ACT_OUTCOME_PENDING: _ActOutcome.ValueType  # 2
+    """Another service has yet to carry it out."""
+    ACT_OUTCOME_REFUSED: _ActOutcome.ValueType  # 3
+    """That service refused it: the game was already over, say."""
+
+class ActOutcome(_ActOutcome, metaclass=_ActOutcomeEnumTypeWrapper):
+    """What became of an act."""
+
+ACT_OUTCOME_UNSPECIFIED: ActOutcome.ValueType  # 0
+"""Never sent."""
+ACT_OUTCOME_DONE: ActOutcome.ValueType  # 1
+"""It took effect."""
+ACT_OUTCOME_PENDING: ActOutcome.ValueType  # 2
+"""Another service has yet to carry it out."""
+ACT_OUTCOME_REFUSED: ActOutcome.ValueType  # 3
+"""That service refused it: the game was already over, say."""
+Global___ActOutcome: _TypeAlias = ActOutcome  # noqa: Y015
 
 @_typing.final
 class Justification(_message.Message):
@@ -61,7 +90,7 @@ class Act(_message.Message):
     TARGET_ID_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
-    PENDING_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A UUID."""
     operator_id: _builtins.str
@@ -69,13 +98,13 @@ class Act(_message.Message):
     action: _builtins.str
     """The name of the RPC, such as "BanPlayer"."""
     target_id: _builtins.str
-    """The player or game concerned, if any."""
+    """The player, room or game concerned, if any."""
     detail: _builtins.str
     """The role granted, or the length of a mute. Never a name."""
     reason: _builtins.str
     """The operator's own text: escape it wherever you show it."""
-    pending: _builtins.bool
-    """True while another service has yet to carry it out."""
+    outcome: Global___ActOutcome.ValueType
+    """Whether it took effect."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When."""
@@ -90,11 +119,11 @@ class Act(_message.Message):
         target_id: _builtins.str = ...,
         detail: _builtins.str = ...,
         reason: _builtins.str = ...,
-        pending: _builtins.bool = ...,
+        outcome: Global___ActOutcome.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "detail", b"detail", "id", b"id", "operator_id", b"operator_id", "pending", b"pending", "reason", b"reason", "target_id", b"target_id", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "detail", b"detail", "id", b"id", "operator_id", b"operator_id", "outcome", b"outcome", "reason", b"reason", "target_id", b"target_id", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -477,6 +506,96 @@ class IssuePasswordResetResponse(_message.Message):
 Global___IssuePasswordResetResponse: _TypeAlias = IssuePasswordResetResponse  # noqa: Y015
 
 @_typing.final
+class DeletePlayerRequest(_message.Message):
+    """The request for DeletePlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUSTIFICATION_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def justification(self) -> Global___Justification:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        justification: Global___Justification | None = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeletePlayerRequest: _TypeAlias = DeletePlayerRequest  # noqa: Y015
+
+@_typing.final
+class DeletePlayerResponse(_message.Message):
+    """The response of DeletePlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeletePlayerResponse: _TypeAlias = DeletePlayerResponse  # noqa: Y015
+
+@_typing.final
+class CloseRoomRequest(_message.Message):
+    """The request for CloseRoom."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUSTIFICATION_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def justification(self) -> Global___Justification:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        justification: Global___Justification | None = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["justification", b"justification", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CloseRoomRequest: _TypeAlias = CloseRoomRequest  # noqa: Y015
+
+@_typing.final
+class CloseRoomResponse(_message.Message):
+    """The response of CloseRoom."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CloseRoomResponse: _TypeAlias = CloseRoomResponse  # noqa: Y015
+
+@_typing.final
 class ListAllLiveGamesRequest(_message.Message):
     """The request for ListAllLiveGames."""
 
@@ -681,7 +800,7 @@ class ListActsRequest(_message.Message):
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
     target_id: _builtins.str
-    """If set, only the acts on this player or game."""
+    """If set, only the acts on this player, room or game."""
     def __init__(
         self,
         *,

@@ -28,6 +28,7 @@ if _version_not_supported:
 class AdminServiceStub:
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     def __init__(self, channel):
@@ -71,6 +72,16 @@ class AdminServiceStub:
                 request_serializer=whist_dot_v1_dot_admin__pb2.IssuePasswordResetRequest.SerializeToString,
                 response_deserializer=whist_dot_v1_dot_admin__pb2.IssuePasswordResetResponse.FromString,
                 _registered_method=True)
+        self.DeletePlayer = channel.unary_unary(
+                '/whist.v1.AdminService/DeletePlayer',
+                request_serializer=whist_dot_v1_dot_admin__pb2.DeletePlayerRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_admin__pb2.DeletePlayerResponse.FromString,
+                _registered_method=True)
+        self.CloseRoom = channel.unary_unary(
+                '/whist.v1.AdminService/CloseRoom',
+                request_serializer=whist_dot_v1_dot_admin__pb2.CloseRoomRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_admin__pb2.CloseRoomResponse.FromString,
+                _registered_method=True)
         self.ListAllLiveGames = channel.unary_unary(
                 '/whist.v1.AdminService/ListAllLiveGames',
                 request_serializer=whist_dot_v1_dot_admin__pb2.ListAllLiveGamesRequest.SerializeToString,
@@ -101,6 +112,7 @@ class AdminServiceStub:
 class AdminServiceServicer:
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     def InspectPlayer(self, request, context):
@@ -111,7 +123,7 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GrantRole(self, request, context):
-        """Sets a player's role. Operators cannot change their own.
+        """Sets a player's role.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -148,6 +160,20 @@ class AdminServiceServicer:
 
     def IssuePasswordReset(self, request, context):
         """Makes a code for AccountService.ResetPassword. It works once, for a day, and replaces any other.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeletePlayer(self, request, context):
+        """Erases an account as AccountService.DeleteAccount does, even a banned one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CloseRoom(self, request, context):
+        """Erases a room's name and chat, and closes it if its game has not begun.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -229,6 +255,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=whist_dot_v1_dot_admin__pb2.IssuePasswordResetRequest.FromString,
                     response_serializer=whist_dot_v1_dot_admin__pb2.IssuePasswordResetResponse.SerializeToString,
             ),
+            'DeletePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeletePlayer,
+                    request_deserializer=whist_dot_v1_dot_admin__pb2.DeletePlayerRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_admin__pb2.DeletePlayerResponse.SerializeToString,
+            ),
+            'CloseRoom': grpc.unary_unary_rpc_method_handler(
+                    servicer.CloseRoom,
+                    request_deserializer=whist_dot_v1_dot_admin__pb2.CloseRoomRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_admin__pb2.CloseRoomResponse.SerializeToString,
+            ),
             'ListAllLiveGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListAllLiveGames,
                     request_deserializer=whist_dot_v1_dot_admin__pb2.ListAllLiveGamesRequest.FromString,
@@ -265,6 +301,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 class AdminService:
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     @staticmethod
@@ -446,6 +483,60 @@ class AdminService:
             '/whist.v1.AdminService/IssuePasswordReset',
             whist_dot_v1_dot_admin__pb2.IssuePasswordResetRequest.SerializeToString,
             whist_dot_v1_dot_admin__pb2.IssuePasswordResetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeletePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AdminService/DeletePlayer',
+            whist_dot_v1_dot_admin__pb2.DeletePlayerRequest.SerializeToString,
+            whist_dot_v1_dot_admin__pb2.DeletePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CloseRoom(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.AdminService/CloseRoom',
+            whist_dot_v1_dot_admin__pb2.CloseRoomRequest.SerializeToString,
+            whist_dot_v1_dot_admin__pb2.CloseRoomResponse.FromString,
             options,
             channel_credentials,
             insecure,

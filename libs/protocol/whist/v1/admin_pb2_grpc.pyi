@@ -29,6 +29,7 @@ GRPC_VERSION: str
 class AdminServiceStub:
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     @_typing.overload
@@ -38,7 +39,7 @@ class AdminServiceStub:
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
     """Gets a player's account."""
     GrantRole: _grpc.UnaryUnaryMultiCallable[_admin_pb2.GrantRoleRequest, _admin_pb2.GrantRoleResponse]
-    """Sets a player's role. Operators cannot change their own."""
+    """Sets a player's role."""
     BanPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.BanPlayerRequest, _admin_pb2.BanPlayerResponse]
     """Shuts a player out of every service within seconds, open streams included, and frees their seats
     in open rooms. The clock plays on for them in live games.
@@ -51,6 +52,10 @@ class AdminServiceStub:
     """Changes a player's name."""
     IssuePasswordReset: _grpc.UnaryUnaryMultiCallable[_admin_pb2.IssuePasswordResetRequest, _admin_pb2.IssuePasswordResetResponse]
     """Makes a code for AccountService.ResetPassword. It works once, for a day, and replaces any other."""
+    DeletePlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]
+    """Erases an account as AccountService.DeleteAccount does, even a banned one."""
+    CloseRoom: _grpc.UnaryUnaryMultiCallable[_admin_pb2.CloseRoomRequest, _admin_pb2.CloseRoomResponse]
+    """Erases a room's name and chat, and closes it if its game has not begun."""
     ListAllLiveGames: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListAllLiveGamesRequest, _admin_pb2.ListAllLiveGamesResponse]
     """Lists every unfinished game, newest first."""
     VoidGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]
@@ -72,13 +77,14 @@ class AdminServiceStub:
 class AdminServiceAsyncStub(AdminServiceStub):
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
     """Gets a player's account."""
     GrantRole: _aio.UnaryUnaryMultiCallable[_admin_pb2.GrantRoleRequest, _admin_pb2.GrantRoleResponse]  # type: ignore[assignment]
-    """Sets a player's role. Operators cannot change their own."""
+    """Sets a player's role."""
     BanPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.BanPlayerRequest, _admin_pb2.BanPlayerResponse]  # type: ignore[assignment]
     """Shuts a player out of every service within seconds, open streams included, and frees their seats
     in open rooms. The clock plays on for them in live games.
@@ -91,6 +97,10 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Changes a player's name."""
     IssuePasswordReset: _aio.UnaryUnaryMultiCallable[_admin_pb2.IssuePasswordResetRequest, _admin_pb2.IssuePasswordResetResponse]  # type: ignore[assignment]
     """Makes a code for AccountService.ResetPassword. It works once, for a day, and replaces any other."""
+    DeletePlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeletePlayerRequest, _admin_pb2.DeletePlayerResponse]  # type: ignore[assignment]
+    """Erases an account as AccountService.DeleteAccount does, even a banned one."""
+    CloseRoom: _aio.UnaryUnaryMultiCallable[_admin_pb2.CloseRoomRequest, _admin_pb2.CloseRoomResponse]  # type: ignore[assignment]
+    """Erases a room's name and chat, and closes it if its game has not begun."""
     ListAllLiveGames: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListAllLiveGamesRequest, _admin_pb2.ListAllLiveGamesResponse]  # type: ignore[assignment]
     """Lists every unfinished game, newest first."""
     VoidGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]  # type: ignore[assignment]
@@ -111,6 +121,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What operators do; `whist admin` makes these calls. Served by the lobby. The calls that only read
     are open to auditors too. Each of the others is recorded, with who made it and why.
+    Operators cannot grant to, ban, mute or delete themselves, nor lift their own ban or mute.
     """
 
     @_abc_1.abstractmethod
@@ -127,7 +138,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.GrantRoleRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.GrantRoleResponse, _abc.Awaitable[_admin_pb2.GrantRoleResponse]]:
-        """Sets a player's role. Operators cannot change their own."""
+        """Sets a player's role."""
 
     @_abc_1.abstractmethod
     def BanPlayer(
@@ -170,6 +181,22 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.IssuePasswordResetResponse, _abc.Awaitable[_admin_pb2.IssuePasswordResetResponse]]:
         """Makes a code for AccountService.ResetPassword. It works once, for a day, and replaces any other."""
+
+    @_abc_1.abstractmethod
+    def DeletePlayer(
+        self,
+        request: _admin_pb2.DeletePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.DeletePlayerResponse, _abc.Awaitable[_admin_pb2.DeletePlayerResponse]]:
+        """Erases an account as AccountService.DeleteAccount does, even a banned one."""
+
+    @_abc_1.abstractmethod
+    def CloseRoom(
+        self,
+        request: _admin_pb2.CloseRoomRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.CloseRoomResponse, _abc.Awaitable[_admin_pb2.CloseRoomResponse]]:
+        """Erases a room's name and chat, and closes it if its game has not begun."""
 
     @_abc_1.abstractmethod
     def ListAllLiveGames(

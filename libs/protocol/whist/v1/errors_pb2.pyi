@@ -79,7 +79,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ROLE_REQUIRED: _ErrorReason.ValueType  # 31
     """The call is for auditors or operators."""
     NOT_ON_YOURSELF: _ErrorReason.ValueType  # 32
-    """A host cannot kick themselves, nor an operator ban themselves or change their own role."""
+    """A host or an operator cannot do that to themselves."""
     ROOM_NOT_FOUND: _ErrorReason.ValueType  # 40
     """No room that the caller may see has that id or code."""
     ROOM_FULL: _ErrorReason.ValueType  # 41
@@ -234,7 +234,7 @@ PLAYER_MUTED: ErrorReason.ValueType  # 30
 ROLE_REQUIRED: ErrorReason.ValueType  # 31
 """The call is for auditors or operators."""
 NOT_ON_YOURSELF: ErrorReason.ValueType  # 32
-"""A host cannot kick themselves, nor an operator ban themselves or change their own role."""
+"""A host or an operator cannot do that to themselves."""
 ROOM_NOT_FOUND: ErrorReason.ValueType  # 40
 """No room that the caller may see has that id or code."""
 ROOM_FULL: ErrorReason.ValueType  # 41

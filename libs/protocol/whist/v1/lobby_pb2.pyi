@@ -127,7 +127,7 @@ class Room(_message.Message):
     state: Global___RoomState.ValueType
     """Where it is in its life."""
     host_id: _builtins.str
-    """The player who runs it."""
+    """The player who runs it. Once it is no longer open, they may have deleted their account."""
     seats: _builtins.int
     """How many members it can hold."""
     game_id: _builtins.str

@@ -29,7 +29,8 @@ class LobbyServiceStub:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
@@ -116,7 +117,8 @@ class LobbyServiceServicer:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
@@ -218,7 +220,7 @@ class LobbyServiceServicer:
 
     def Rematch(self, request, context):
         """Asks to play again after a game. The first member to ask hosts a new room with the same settings
-        and a seat for everyone; each who asks is ready in it.
+        and just one seat for everyone; each who asks is ready in it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -309,7 +311,8 @@ class LobbyService:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """

@@ -30,7 +30,8 @@ class LobbyServiceStub:
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
@@ -74,7 +75,7 @@ class LobbyServiceStub:
     """
     Rematch: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchRequest, _lobby_pb2.RematchResponse]
     """Asks to play again after a game. The first member to ask hosts a new room with the same settings
-    and a seat for everyone; each who asks is ready in it.
+    and just one seat for everyone; each who asks is ready in it.
     """
 
 @_typing.type_check_only
@@ -82,7 +83,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
@@ -123,14 +125,15 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     Rematch: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchRequest, _lobby_pb2.RematchResponse]  # type: ignore[assignment]
     """Asks to play again after a game. The first member to ask hosts a new room with the same settings
-    and a seat for everyone; each who asks is ready in it.
+    and just one seat for everyone; each who asks is ready in it.
     """
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Brings players together in rooms. Every call needs an access token, and is safe to repeat.
 
     A member keeps their seat in an open room by watching it, or by calling GetRoom. After two minutes
-    with neither, or the room's `turn_timeout` if that is longer, the seat is freed.
+    with neither, or the room's `turn_timeout` if that is longer, the seat is freed. A public room
+    holds it for a day at most.
 
     To anyone but its members and operators, a private room's id gives ROOM_NOT_FOUND.
     """
@@ -253,7 +256,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.RematchResponse, _abc.Awaitable[_lobby_pb2.RematchResponse]]:
         """Asks to play again after a game. The first member to ask hosts a new room with the same settings
-        and a seat for everyone; each who asks is ready in it.
+        and just one seat for everyone; each who asks is ready in it.
         """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

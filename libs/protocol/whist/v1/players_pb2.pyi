@@ -26,23 +26,23 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     DESCRIPTOR: _descriptor.EnumDescriptor
     ROLE_UNSPECIFIED: _Role.ValueType  # 0
     """Never sent."""
-    ROLE_PLAYER: _Role.ValueType  # 1
+    ROLE_PLAYER: _Role.ValueType  # 10
     """Plays, and sees public games and their own."""
-    ROLE_AUDITOR: _Role.ValueType  # 2
+    ROLE_AUDITOR: _Role.ValueType  # 20
     """Also sees private games, and the record of what operators did. Never a card in a live hand."""
-    ROLE_OPERATOR: _Role.ValueType  # 3
+    ROLE_OPERATOR: _Role.ValueType  # 30
     """Also uses AdminService, and may read any room and its chat."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
-    """What a player may do. Each role has the rights of those before it."""
+    """What a player may do. Each role has the rights of those with lower numbers."""
 
 ROLE_UNSPECIFIED: Role.ValueType  # 0
 """Never sent."""
-ROLE_PLAYER: Role.ValueType  # 1
+ROLE_PLAYER: Role.ValueType  # 10
 """Plays, and sees public games and their own."""
-ROLE_AUDITOR: Role.ValueType  # 2
+ROLE_AUDITOR: Role.ValueType  # 20
 """Also sees private games, and the record of what operators did. Never a card in a live hand."""
-ROLE_OPERATOR: Role.ValueType  # 3
+ROLE_OPERATOR: Role.ValueType  # 30
 """Also uses AdminService, and may read any room and its chat."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 

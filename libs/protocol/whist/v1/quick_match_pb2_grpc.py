@@ -60,7 +60,8 @@ class QuickMatchServiceServicer:
 
     def JoinQueue(self, request, context):
         """Queues the caller. A player has one ticket: calling again while it waits changes its wishes,
-        and calling again within 10 seconds of a match gives that match, unless its game is over.
+        and asking for the same size within 10 seconds of a match gives that match, unless its game
+        is over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -37,7 +37,8 @@ class QuickMatchServiceStub:
     def __new__(cls, channel: _aio.Channel) -> QuickMatchServiceAsyncStub: ...
     JoinQueue: _grpc.UnaryUnaryMultiCallable[_quick_match_pb2.JoinQueueRequest, _quick_match_pb2.JoinQueueResponse]
     """Queues the caller. A player has one ticket: calling again while it waits changes its wishes,
-    and calling again within 10 seconds of a match gives that match, unless its game is over.
+    and asking for the same size within 10 seconds of a match gives that match, unless its game
+    is over.
     """
     WatchTicket: _grpc.UnaryStreamMultiCallable[_quick_match_pb2.WatchTicketRequest, _quick_match_pb2.WatchTicketResponse]
     """Sends the caller's ticket now and at least every 20 seconds, and ends with OK once it has a game
@@ -55,7 +56,8 @@ class QuickMatchServiceAsyncStub(QuickMatchServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     JoinQueue: _aio.UnaryUnaryMultiCallable[_quick_match_pb2.JoinQueueRequest, _quick_match_pb2.JoinQueueResponse]  # type: ignore[assignment]
     """Queues the caller. A player has one ticket: calling again while it waits changes its wishes,
-    and calling again within 10 seconds of a match gives that match, unless its game is over.
+    and asking for the same size within 10 seconds of a match gives that match, unless its game
+    is over.
     """
     WatchTicket: _aio.UnaryStreamMultiCallable[_quick_match_pb2.WatchTicketRequest, _quick_match_pb2.WatchTicketResponse]  # type: ignore[assignment]
     """Sends the caller's ticket now and at least every 20 seconds, and ends with OK once it has a game
@@ -76,7 +78,8 @@ class QuickMatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_quick_match_pb2.JoinQueueResponse, _abc.Awaitable[_quick_match_pb2.JoinQueueResponse]]:
         """Queues the caller. A player has one ticket: calling again while it waits changes its wishes,
-        and calling again within 10 seconds of a match gives that match, unless its game is over.
+        and asking for the same size within 10 seconds of a match gives that match, unless its game
+        is over.
         """
 
     @_abc_1.abstractmethod

@@ -13,7 +13,7 @@ from whist_lobby.accounts.names import name_key, name_taken
 from whist_protocol.errors import Reason, WhistError
 from whist_service.clock import to_datetime, to_ms, to_timestamp
 from whist_service.database import Connection, Database, load_queries
-from whist_service.revocations import revoke, shut_out
+from whist_service.revocations import revoke
 from whist_service.tokens import ROLE_NAMES, ROLES, Caller
 
 SQL: Final = load_queries("whist_lobby", "sql/accounts.sql")
@@ -25,10 +25,10 @@ class Account:
     name: str
     role: pb.Role.ValueType
     password_hash: str | None = field(repr=False)
-    banned: bool
+    ban_reason: str | None
     muted_until: datetime | None
     generation: int
-    request_id: str
+    request_id: str | None
     created_at: datetime
 
     @classmethod
@@ -38,10 +38,10 @@ class Account:
             name=row["name"],
             role=ROLES[row["role"]],
             password_hash=row["password_hash"],
-            banned=row["banned"],
+            ban_reason=row["ban_reason"],
             muted_until=row["muted_until"],
             generation=row["generation"],
-            request_id=str(row["request_id"]),
+            request_id=row["request_id"] and str(row["request_id"]),
             created_at=row["created_at"],
         )
 
@@ -58,8 +58,14 @@ class Account:
         return end_ms if end_ms > now_ms else None
 
     def check_not_banned(self) -> None:
-        if self.banned:
-            raise shut_out(Reason.PLAYER_BANNED)
+        if self.ban_reason:  # Cut short, since gRPC limits the size of a status.
+            message = f"an operator has banned you: {self.ban_reason[:200]}"
+            raise WhistError.of(Reason.PLAYER_BANNED, message)
+
+    def check_not_muted(self, now_ms: int) -> None:
+        if end_ms := self.mute_end_ms(now_ms):
+            message = f"an operator has muted you until {to_timestamp(end_ms).ToJsonString()}"
+            raise WhistError.of(Reason.PLAYER_MUTED, message)
 
     def to_proto(self, now_ms: int) -> pb.Account:
         mute_end_ms = self.mute_end_ms(now_ms)
@@ -67,7 +73,7 @@ class Account:
             player=self.player,
             role=self.role,
             guest=self.is_guest,
-            banned=self.banned,
+            banned=bool(self.ban_reason),
             mute_end_time=to_timestamp(mute_end_ms) if mute_end_ms else None,
             create_time=to_timestamp(to_ms(self.created_at)),
         )
@@ -123,9 +129,10 @@ async def save_account(connection: Connection, account: Account) -> None:
             name_key(account.name),
             ROLE_NAMES[account.role],
             account.password_hash,
-            account.banned,
+            account.ban_reason,
             account.muted_until,
             account.generation,
+            account.request_id,
         )
     except asyncpg.UniqueViolationError:
         raise name_taken() from None
@@ -135,7 +142,7 @@ async def save_and_revoke_tokens(connection: Connection, account: Account) -> No
     """For a change to what access tokens say, or to whether the player may have any."""
     account.generation += 1
     await save_account(connection, account)
-    reason = Reason.PLAYER_BANNED if account.banned else Reason.TOKEN_EXPIRED
+    reason = Reason.PLAYER_BANNED if account.ban_reason else Reason.TOKEN_EXPIRED
     await revoke(connection, [account.id], reason, account.generation)
 
 

@@ -6,7 +6,6 @@ from typing import Final
 
 from whist.v1 import accounts_pb2 as pb
 from whist_lobby.accounts.account import (
-    SQL,
     Account,
     find_players,
     in_good_standing,
@@ -15,19 +14,18 @@ from whist_lobby.accounts.account import (
     save_account,
 )
 from whist_lobby.accounts.entrance import Entrance
+from whist_lobby.accounts.erasing import erase_player
 from whist_lobby.accounts.names import check_player_name
-from whist_lobby.accounts.passwords import check_new_password
+from whist_lobby.accounts.passwords import check_new_password, wrong_credentials
 from whist_lobby.accounts.sessions import Sessions
 from whist_lobby.admin.acts import Acts
 from whist_lobby.allowances import Allowance
-from whist_lobby.matching.queue import withdraw_ticket
 from whist_lobby.rooms.chat import Chat
 from whist_lobby.rooms.store import RoomStore
 from whist_protocol.errors import Reason, WhistError
 from whist_service.clock import Clock
 from whist_service.database import Database
 from whist_service.inputs import check_ids, check_request_id, required
-from whist_service.revocations import revoke
 from whist_service.tokens import Caller
 
 OPEN_TO_ALL: Final = (
@@ -93,7 +91,8 @@ class AccountApi:
     ) -> pb.ChangePasswordResponse:
         name, old = required(request.name, "name"), required(request.password, "password")
         new = check_new_password(request.new_password)
-        session = await self.entrance.change_password(name, old, new, address)
+        request_id = check_request_id(request.request_id)
+        session = await self.entrance.change_password(request_id, name, old, new, address)
         await self.enforce_revocations()
         return pb.ChangePasswordResponse(session=session)
 
@@ -129,6 +128,7 @@ class AccountApi:
         await self._renames.spend(caller.id)
         async with self.database.transaction() as connection:
             account = await lock_caller(connection, caller)
+            account.check_not_muted(self.clock())
             account.name = name
             await save_account(connection, account)
             await self.rooms.note_change_of(connection, account.id)
@@ -152,13 +152,12 @@ class AccountApi:
         account = await self._own(caller)
         if not account.is_guest:
             password = required(request.password, "password")
-            await self.entrance.prove(account.name, [password], caller.address)
+            account = await self.entrance.prove(account.name, password, caller.address)
         async with self.database.transaction() as connection:
-            await lock_caller(connection, caller)
-            await withdraw_ticket(connection, caller.id, self.clock())
-            await self.rooms.erase(connection, caller.id)
-            await connection.execute(SQL["delete_player"], caller.id)
-            await revoke(connection, [caller.id], Reason.TOKEN_INVALID)
+            # The hash is salted, so it also differs if the name has passed to someone else.
+            if (await lock_caller(connection, caller)).password_hash != account.password_hash:
+                raise wrong_credentials()
+            await erase_player(connection, self.rooms, caller.id)
         await self.enforce_revocations()
         return pb.DeleteAccountResponse()
 
@@ -177,7 +176,7 @@ class AccountApi:
         self, account: Account, request: pb.RegisterRequest, caller: Caller
     ) -> bool:
         try:
-            await self.entrance.prove(account.name, [request.password], caller.address)
+            await self.entrance.prove(account.name, request.password, caller.address)
         except WhistError as error:
             if error.reason != "WRONG_CREDENTIALS":
                 raise

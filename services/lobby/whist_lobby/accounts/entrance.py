@@ -77,14 +77,12 @@ class Entrance:
         async with self._database.transaction() as connection:
             if account := await add_account(connection, name, self._clock(), hashed, request_id):
                 return await self._sessions.open(connection, account)
-        owner = await account_named(self._database, name)
-        if owner and owner.request_id == request_id:
+        if await self._was_set_by(request_id, name):
             return await self.sign_in(name, password, address)
         raise name_taken()
 
     async def sign_in(self, name: str, password: str, address: str) -> Session:
-        account, _ = await self.prove(name, [password], address)
-        return await self._open_session(account)
+        return await self._open_session(await self.prove(name, password, address))
 
     async def refresh(self, refresh_token: str, address: str) -> Session:
         self._refreshes.spend(address)
@@ -94,13 +92,16 @@ class Entrance:
         self._refreshes.spend(address)
         await self._sessions.end(refresh_token, everywhere)
 
-    async def change_password(self, name: str, old: str, new: str, address: str) -> Session:
-        proved, password = await self.prove(name, [old, new], address)
-        if password != old:  # A repeat, whose first try succeeded.
-            return await self._open_session(proved)
+    async def change_password(
+        self, request_id: str, name: str, old: str, new: str, address: str
+    ) -> Session:
+        if await self._was_set_by(request_id, name):
+            return await self.sign_in(name, new, address)
+        proved = await self.prove(name, old, address)
         hashed = await self.passwords.hash(new)
         async with self._database.transaction() as connection:
             account = await _lock_if_unchanged(connection, proved)
+            account.request_id = request_id
             await connection.execute(SQL["drop_reset"], account.id)
             return await self._set_password(connection, account, hashed)
 
@@ -119,8 +120,7 @@ class Entrance:
                 return await self._open_session(found)
         raise WhistError.of(Reason.WRONG_CREDENTIALS, "the reset code is wrong, used or too old")
 
-    async def prove(self, name: str, passwords: list[str], address: str) -> tuple[Account, str]:
-        """The player of that name, and which of these is their password."""
+    async def prove(self, name: str, password: str, address: str) -> Account:
         self.passwords.check_not_swamped()  # First, so that a flood is refused at least cost.
         await self._sign_ins.spend(address)
         key, wrong = name_key(name), Reason.WRONG_CREDENTIALS
@@ -130,10 +130,13 @@ class Entrance:
         ):
             account = await account_named(self._database, name)
             stored_hash = account.password_hash if account else None
-            for password in passwords:
-                if await self.passwords.matches(password, stored_hash) and account:
-                    return account, password
+            if await self.passwords.matches(password, stored_hash) and account:
+                return account
             raise wrong_credentials()
+
+    async def _was_set_by(self, request_id: str, name: str) -> bool:
+        owner = await account_named(self._database, name)
+        return owner is not None and owner.request_id == request_id
 
     async def _open_session(self, proved: Account) -> Session:
         async with self._database.transaction() as connection:

@@ -16,7 +16,11 @@ _UNSEEN: Final = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e
 
 
 def check_player_name(text: str) -> str:
-    return check_name(text, MAX_NAME_LENGTH)
+    name = check_name(text, MAX_NAME_LENGTH)
+    # Some are drawn as nothing, and a later Unicode could give any of them a different key.
+    if any(unicodedata.category(char) == "Cn" for char in name):
+        raise WhistError.of(Reason.INVALID_NAME, "the name has a character that is not known here")
+    return name
 
 
 def name_key(name: str) -> str:

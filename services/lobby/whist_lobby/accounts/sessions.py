@@ -19,11 +19,16 @@ from whist_service.tokens import PLAYERS, Caller, issue_token
 SQL: Final = load_queries("whist_lobby", "sql/sessions.sql")
 UNUSED_LIFETIME_MS: Final = 90 * 24 * 3600 * 1000
 MAX_PER_PLAYER: Final = 50
+_FAMILY_LENGTH: Final = 32
 
 
 def hash_secret(secret: str) -> bytes:
     """Enough for secrets that the server drew, which are too long to guess."""
     return hashlib.sha256(secret.encode()).digest()
+
+
+def _hashes(refresh_token: str) -> tuple[bytes, bytes]:
+    return hash_secret(refresh_token[:_FAMILY_LENGTH]), hash_secret(refresh_token)
 
 
 class Sessions:
@@ -37,9 +42,9 @@ class Sessions:
 
     async def open(self, connection: Connection, account: Account) -> Session:
         account.check_not_banned()
-        session_id, refresh_token, now_ms = str(uuid.uuid4()), secrets.token_hex(), self._clock()
+        session_id, refresh_token, now_ms = str(uuid.uuid4()), secrets.token_hex(48), self._clock()
         times = to_datetime(now_ms), to_datetime(now_ms + UNUSED_LIFETIME_MS)
-        row = (session_id, account.id, hash_secret(refresh_token), *times)
+        row = (session_id, account.id, *_hashes(refresh_token), *times)
         await _end(connection, SQL["add"], *row, MAX_PER_PLAYER)
         return self._session(account, session_id, refresh_token)
 
@@ -47,13 +52,13 @@ class Sessions:
         """The next token is derived from this one, so a repeat can get it again unstored."""
         now_ms = self._clock()
         async with self._database.transaction() as connection:
-            row = await connection.fetchrow(SQL["lock"], hash_secret(token), to_datetime(now_ms))
+            row = await connection.fetchrow(SQL["lock"], *_hashes(token), to_datetime(now_ms))
             if row is None:
                 raise shut_out(Reason.TOKEN_INVALID)
             account = in_good_standing(await read_account(connection, row["player_id"]))
             is_repeat = row["refresh_hash"] != hash_secret(token)
             salt = row["salt"] if is_repeat else secrets.token_bytes()
-            next_token = hmac.digest(salt, token.encode(), "sha256").hex()
+            next_token = token[:_FAMILY_LENGTH] + hmac.digest(salt, token.encode(), "sha256").hex()
             if not is_repeat:
                 lapses = to_datetime(now_ms + UNUSED_LIFETIME_MS)
                 await connection.execute(
@@ -62,8 +67,11 @@ class Sessions:
         return self._session(account, row["id"], next_token)
 
     async def end(self, refresh_token: str, everywhere: bool) -> None:
+        """An old token will do, so that someone whose session was stolen can still end it."""
         async with self._database.transaction() as connection:
-            await _end(connection, SQL["end"], hash_secret(refresh_token), everywhere)
+            ended = await _end(connection, SQL["end"], _hashes(refresh_token)[0], everywhere)
+        if everywhere and not ended:
+            raise shut_out(Reason.TOKEN_INVALID)
 
     async def end_all(self, connection: Connection, player_id: str) -> None:
         await _end(connection, SQL["end_all"], player_id)
@@ -89,7 +97,8 @@ class Sessions:
         return session
 
 
-async def _end(connection: Connection, deleting: str, *arguments: object) -> None:
+async def _end(connection: Connection, deleting: str, *arguments: object) -> int:
     """Run a statement that deletes sessions, and revoke their access tokens."""
     if ended := await connection.fetch(deleting, *arguments):
         await revoke(connection, [session_id for (session_id,) in ended], Reason.TOKEN_INVALID)
+    return len(ended)

@@ -5,7 +5,7 @@ from typing import Final
 import structlog
 from asyncpg import Record
 
-from whist.v1.admin_pb2 import Act
+from whist.v1.admin_pb2 import ACT_OUTCOME_PENDING, Act, ActOutcome
 from whist.v1.events_pb2 import Ruling
 from whist.v1.table_control_pb2 import AppendAnnulmentRequest, EndGameRequest
 from whist_lobby.links import Links
@@ -27,7 +27,10 @@ class Acts:
 
     async def record(self, connection: Connection, act: Act) -> bool:
         """False if this act is already on record, and so must not take effect again."""
-        outcome, now = "pending" if act.pending else "done", to_datetime(self._clock())
+        outcome, now = (
+            "pending" if act.outcome == ACT_OUTCOME_PENDING else "done",
+            to_datetime(self._clock()),
+        )
         if await connection.fetchval(SQL["add"], act.id, *_essence(act), outcome, now):
             return True
         (row,) = await connection.fetch(SQL["act"], act.id)
@@ -38,7 +41,7 @@ class Acts:
 
     async def carry_out_elsewhere(self, act: Act) -> None:
         """It is recorded first, so that no crash can leave it done and off the record."""
-        act.pending = True
+        act.outcome = ACT_OUTCOME_PENDING
         async with self._database.connection() as connection:
             await self.record(connection, act)
         await self._deliver(act)
@@ -96,5 +99,5 @@ def _act_from(row: Record) -> Act:
         target_id=str(row["target_id"] or ""),
         detail=row["detail"],
         reason=row["reason"],
-        pending=row["outcome"] == "pending",
+        outcome=ActOutcome.Value(f"ACT_OUTCOME_{row['outcome'].upper()}"),
     )

@@ -12,12 +12,14 @@ from whist.v1.table_control_pb2 import FindLiveGamesRequest
 from whist_lobby.accounts.account import (
     Account,
     find_players,
+    in_good_standing,
     lock_account,
     read_account,
     save_account,
     save_and_revoke_tokens,
 )
 from whist_lobby.accounts.entrance import RESET_LIFETIME_MS, issue_reset
+from whist_lobby.accounts.erasing import erase_player
 from whist_lobby.accounts.names import check_player_name
 from whist_lobby.admin.acts import Acts
 from whist_lobby.links import Links
@@ -29,7 +31,7 @@ from whist_service.clock import Clock, to_datetime, to_timestamp
 from whist_service.database import Connection, Database
 from whist_service.inputs import check_id, check_request_id, check_text
 from whist_service.paging import Page
-from whist_service.tokens import ROLE_NAMES, Caller
+from whist_service.tokens import KEY_HOLDER, ROLE_NAMES, Caller, check_role
 
 MAX_MUTE_S: Final = 3653 * 24 * 3600
 
@@ -48,7 +50,7 @@ class AdminApi:
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, caller: Caller
     ) -> pb.InspectPlayerResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         account = await read_account(self.database, check_id(request.player_id, "player_id"))
         return pb.InspectPlayerResponse(account=_found(account).to_proto(self.clock()))
 
@@ -74,7 +76,7 @@ class AdminApi:
         _check_not_on_oneself(act)
 
         async def ban(connection: Connection, account: Account) -> None:
-            account.banned = True
+            account.ban_reason = act.reason
             await save_and_revoke_tokens(connection, account)
             await withdraw_ticket(connection, account.id, self.clock())
             await self.rooms.unseat_everywhere(connection, account.id)
@@ -85,9 +87,10 @@ class AdminApi:
         self, request: pb.UnbanPlayerRequest, caller: Caller
     ) -> pb.UnbanPlayerResponse:
         act = _act("UnbanPlayer", request.justification, caller, request.player_id)
+        _check_not_on_oneself(act)
 
         async def unban(connection: Connection, account: Account) -> None:
-            account.banned = False
+            account.ban_reason = None
             await save_and_revoke_tokens(connection, account)
 
         return pb.UnbanPlayerResponse(account=await self._change_player(act, unban))
@@ -96,6 +99,7 @@ class AdminApi:
         self, request: pb.MutePlayerRequest, caller: Caller
     ) -> pb.MutePlayerResponse:
         act = _act("MutePlayer", request.justification, caller, request.player_id)
+        _check_not_on_oneself(act)
         seconds = request.duration.seconds
         if not request.HasField("duration") or not 0 <= seconds <= MAX_MUTE_S:
             raise WhistError.of(Reason.INVALID_VALUE, "a mute lasts from nothing to ten years")
@@ -134,10 +138,28 @@ class AdminApi:
         await self._change_player(act, issue)
         return response
 
+    async def delete_player(
+        self, request: pb.DeletePlayerRequest, caller: Caller
+    ) -> pb.DeletePlayerResponse:
+        act = _act("DeletePlayer", request.justification, caller, request.player_id)
+        _check_not_on_oneself(act)
+        await self._change_player(act, lambda db, account: erase_player(db, self.rooms, account.id))
+        return pb.DeletePlayerResponse()
+
+    async def close_room(
+        self, request: pb.CloseRoomRequest, caller: Caller
+    ) -> pb.CloseRoomResponse:
+        act = _act("CloseRoom", request.justification, caller, request.room_id, "room_id")
+        async with self.database.transaction() as connection:
+            if await self.acts.record(connection, act):
+                await self.rooms.shut_down(connection, act.target_id)
+        await self.rooms.changes.announce(act.target_id)
+        return pb.CloseRoomResponse()
+
     async def list_all_live_games(
         self, request: pb.ListAllLiveGamesRequest, caller: Caller
     ) -> pb.ListAllLiveGamesResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         page = FindLiveGamesRequest(page_size=request.page_size, page_token=request.page_token)
         found = await self.links.call(self.links.table.FindLiveGames, page)
         seated = {player for game in found.games for player in player_ids(game.setup)}
@@ -166,7 +188,7 @@ class AdminApi:
         return pb.RebuildLedgerResponse()
 
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
-        caller.check_role(ROLE_AUDITOR)
+        check_role(caller.role, ROLE_AUDITOR)
         target_id = request.target_id and check_id(request.target_id, "target_id")
         page = Page.parse(f"acts:{target_id}", request.page_size, request.page_token)
         acts, token = await self.acts.latest(page, target_id)
@@ -177,7 +199,12 @@ class AdminApi:
     async def _change_player(self, act: pb.Act, change: Change) -> players_pb2.Account:
         """The change and its record commit together."""
         async with self.database.transaction() as connection:
-            account = _found(await lock_account(connection, act.target_id))
+            both = sorted({act.operator_id, act.target_id})
+            locked = {player_id: await lock_account(connection, player_id) for player_id in both}
+            # A token outlasts a ban or a demotion by a moment, in which it could undo it.
+            if act.operator_id != KEY_HOLDER:
+                check_role(in_good_standing(locked[act.operator_id]).role, ROLE_OPERATOR)
+            account = _found(locked[act.target_id])
             if await self.acts.record(connection, act):
                 await change(connection, account)
         await self.enforce_revocations()
@@ -191,7 +218,7 @@ def _act(
     target_id: str | None = None,
     field: str = "player_id",
 ) -> pb.Act:
-    caller.check_role(ROLE_OPERATOR)
+    check_role(caller.role, ROLE_OPERATOR)
     return pb.Act(
         id=check_request_id(why.request_id),
         operator_id=caller.id,

@@ -13,6 +13,7 @@ from whist_lobby.matching.queue import SQL
 from whist_lobby.rooms.games import RoomGames
 from whist_lobby.rooms.room import DEFAULT_TURN_TIMEOUT, Member, Room
 from whist_lobby.rooms.store import RoomStore
+from whist_lobby.uptime import Uptime
 from whist_protocol.cards import encode_rules
 from whist_rules import HouseRules
 from whist_service.database import Connection
@@ -31,12 +32,16 @@ class Matcher:
     changes: Changes
     bots_after_s: int
 
+    def __post_init__(self) -> None:
+        self._uptime = Uptime(self.rooms.now)
+
     async def run_once(self) -> None:
         database, now = self.rooms.database, self.rooms.now()
-        if watching := [player_id for player_id, _ in self.changes.watched()]:
-            await database.fetch(SQL["hold"], watching, now)
-        if sizes := await database.fetch(SQL["sizes_wanted"]):
-            await database.fetch(SQL["cancel_unwatched"], now, now - UNWATCHED_LIFETIME)
+        with self._uptime.during_a_chore() as may_judge:
+            if watching := [player_id for player_id, _ in self.changes.watched()]:
+                await database.fetch(SQL["hold"], watching, now)
+            if (sizes := await database.fetch(SQL["sizes_wanted"])) and may_judge:
+                await database.fetch(SQL["cancel_unwatched"], now, now - UNWATCHED_LIFETIME)
         made = [room for (seats,) in sizes for room in await self._match(seats, now)]
         await self.games.open_all(room.id for room in made)
         for room in made:

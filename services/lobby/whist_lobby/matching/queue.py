@@ -59,8 +59,8 @@ class Queue:
             await connection.execute(SQL["lock"], caller.id)
             last = await connection.fetchrow(SQL["ticket"], caller.id)
             if last and last["state"] == "waiting":
-                await connection.execute(SQL["amend"], caller.id, *wishes, now)
-            elif not (last and await self._is_repeat(connection, last, ticket_id)):
+                await connection.execute(SQL["amend"], caller.id, *wishes, now, ticket_id)
+            elif not (last and await self._is_repeat(connection, last, ticket_id, request.seats)):
                 await check_may_sit(connection, account, self.settings)
                 await connection.execute(SQL["queue"], caller.id, ticket_id, *wishes, rating, now)
         await self.changes.announce(caller.id)
@@ -87,11 +87,13 @@ class Queue:
     def _is_just_matched(self, ticket: Record) -> bool:
         return bool(ticket["room_id"] and self.rooms.now() < ticket["seen_at"] + DOUBLE_TAP)
 
-    async def _is_repeat(self, connection: Connection, last: Record, ticket_id: str) -> bool:
+    async def _is_repeat(
+        self, connection: Connection, last: Record, ticket_id: str, seats: int
+    ) -> bool:
         """A second tap that lands just after the match must not lead to a second game."""
-        if last["id"] == ticket_id:
+        if ticket_id in (last["id"], last["request_id"]):
             return True
-        if not self._is_just_matched(last):
+        if not self._is_just_matched(last) or last["seats"] != seats:
             return False
         return (await read_room(connection, last["room_id"])).state != "finished"
 

@@ -8,11 +8,12 @@ create table lobby.players (
     role text not null default 'player' check (role in ('player', 'auditor', 'operator')),
     -- Argon2id. Null for a guest.
     password_hash text,
-    banned boolean not null default false,
+    -- Null unless they are banned.
+    ban_reason text,
     muted_until timestamptz,
     -- Goes in access tokens, and rises when those already issued must stop working.
     generation integer not null default 0,
-    -- Of the call that made the player.
+    -- Of the call that last set the password, so that a repeat is known for one.
     request_id uuid,
     created_at timestamptz not null
 );
@@ -28,10 +29,12 @@ create table lobby.sessions (
     id uuid primary key,
     number bigint generated always as identity,
     player_id uuid not null references lobby.players on delete cascade,
-    -- SHA-256 of the refresh token, so that reading this table signs nobody in.
-    refresh_hash bytea not null unique,
+    -- Only hashes, so that reading this table signs nobody in. All of a session's refresh tokens
+    -- begin the same way, and that part finds the session.
+    family_hash bytea not null unique,
+    refresh_hash bytea not null,
     -- The token before it. With that token and the salt, the present one can be worked out again.
-    previous_hash bytea unique,
+    previous_hash bytea,
     salt bytea,
     created_at timestamptz not null,
     expires_at timestamptz not null
@@ -45,6 +48,8 @@ create unlogged table lobby.allowances (
     -- A hash, since what is counted may be a name or an address.
     key bytea primary key,
     spent integer not null,
+    -- How many of those are guesses that may yet prove right, and be given back.
+    in_doubt integer not null,
     renews_at timestamptz not null
 );
 
@@ -131,6 +136,8 @@ create index messages_by_age on lobby.messages (sent_at);
 create table lobby.tickets (
     player_id uuid primary key references lobby.players on delete cascade,
     id uuid not null,
+    -- Of the latest call that made or changed it.
+    request_id uuid not null,
     state text not null check (state in ('waiting', 'matched', 'cancelled')),
     seats integer not null,
     allow_bots boolean not null,

@@ -13,7 +13,7 @@ from whist_lobby.changes import send_changes
 from whist_lobby.rooms.room import Room
 from whist_lobby.rooms.store import RoomStore
 from whist_protocol.errors import Reason, WhistError
-from whist_service.clock import Clock, to_timestamp
+from whist_service.clock import Clock
 from whist_service.database import load_queries
 from whist_service.inputs import check_id, check_request_id, check_text
 from whist_service.settings import Settings
@@ -100,9 +100,7 @@ class Chat:
         room.check_member(account.id)
         if room.chat_disabled:
             raise WhistError.of(Reason.CHAT_DISABLED, "the host has turned chat off")
-        if end_ms := account.mute_end_ms(self._clock()):
-            message = f"an operator has muted you until {to_timestamp(end_ms).ToJsonString()}"
-            raise WhistError.of(Reason.PLAYER_MUTED, message)
+        account.check_not_muted(self._clock())
 
 
 def _message_from(row: Record) -> pb.ChatMessage:

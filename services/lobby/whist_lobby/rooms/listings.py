@@ -1,17 +1,21 @@
 """Live pages of the room list. Each is read once for all who watch it, a few times a second."""
 
 import asyncio
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Final
 
 from whist.v1.lobby_pb2 import WatchRoomsResponse
 from whist_lobby.changes import send_changes
 from whist_lobby.rooms.store import RoomStore
-from whist_service.paging import Page
+from whist_protocol.errors import Reason, WhistError
+from whist_service.counting import count_down
+from whist_service.paging import FIRST, Page
 from whist_service.streams import Stream
 
 POLL_EVERY_S: Final = 1
 REST_S: Final = 0.25
+MAX_PER_PLAYER: Final = 10
 
 
 @dataclass(slots=True)
@@ -24,9 +28,20 @@ class Listings:
     def __init__(self, store: RoomStore) -> None:
         self._store = store
         self._feeds: dict[Page, _Feed] = {}
+        self._per_player: Counter[str] = Counter()
 
     async def send(self, stream: Stream, page: Page) -> None:
         """The page's `listing` is the state of the rooms that it lists."""
+        if self._per_player[stream.caller.id] >= MAX_PER_PLAYER:
+            message = f"a player may watch {MAX_PER_PLAYER} pages of rooms at most"
+            raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=30)
+        self._per_player[stream.caller.id] += 1
+        try:
+            await self._send(stream, page)
+        finally:
+            count_down(self._per_player, stream.caller.id)
+
+    async def _send(self, stream: Stream, page: Page) -> None:
         feed = self._feeds.get(page) or self._feeds.setdefault(page, _Feed(await self._read(page)))
         feed.watchers.add(changed := asyncio.Event())
 
@@ -40,9 +55,18 @@ class Listings:
             if not feed.watchers:
                 del self._feeds[page]
 
-    async def refresh(self) -> None:
-        for page, feed in list(self._feeds.items()):
-            if (latest := await self._read(page)) != feed.latest:
+    async def refresh_first(self) -> None:
+        """Apart from the rest, of which there can be any number, since most people watch these."""
+        await self._refresh([page for page in self._feeds if page.below == FIRST])
+
+    async def refresh_later(self) -> None:
+        await self._refresh([page for page in self._feeds if page.below != FIRST])
+
+    async def _refresh(self, pages: list[Page]) -> None:
+        for page in pages:
+            if (feed := self._feeds.get(page)) and (
+                latest := await self._read(page)
+            ) != feed.latest:
                 feed.latest = latest
                 for changed in feed.watchers:
                     changed.set()

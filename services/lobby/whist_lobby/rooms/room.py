@@ -101,8 +101,9 @@ class Room:
     def kick(self, player_id: str) -> None:
         if player_id == self.host_id:
             raise WhistError.of(Reason.NOT_ON_YOURSELF, "a host leaves with LeaveRoom")
-        if any(person.id == player_id for person in self.people):
-            self.unseat(player_id)
+        self._check_open()
+        self.unseat(player_id)
+        if player_id not in self.kicked:  # Even if they have just left, to dodge it.
             self.kicked = [*self.kicked, player_id][-REMEMBERED_KICKS:]
 
     def remove_bot(self, member_id: str) -> None:

@@ -6,7 +6,8 @@ from whist_lobby.rooms.admission import check_may_sit
 from whist_lobby.rooms.room import Member, Room, room_not_found
 from whist_lobby.rooms.store import SQL, RoomStore, read_room
 from whist_protocol.errors import Reason, WhistError
-from whist_service.clock import Clock
+from whist_rules import MIN_SEATS
+from whist_service.clock import Clock, to_ms
 from whist_service.database import Connection
 from whist_service.settings import Settings
 from whist_service.tokens import Caller
@@ -31,6 +32,8 @@ class Seating:
             account = await lock_caller(connection, caller)
             if made := await connection.fetchval(SQL["id_for_request"], caller.id, request_id):
                 return _check_is_repeat(await read_room(connection, made), room, caller)
+            if room.name:
+                account.check_not_muted(to_ms(room.created_at))
             await self._seat(connection, room, account, ready=False)
             await self._store.add(connection, room, request_id)
         await self._store.changes.announce(room.id)
@@ -62,7 +65,7 @@ class Seating:
             async with self._store.editing_in(connection, room_id) as finished:
                 if finished.state != "finished":
                     raise WhistError.of(Reason.GAME_NOT_FINISHED, f"the room is {finished.state}")
-                if finished.rematch_id is None:
+                if not finished.rematch_id or await _is_closed(connection, finished.rematch_id):
                     finished.rematch_id = await self._make_rematch(connection, finished, account)
         await self._store.changes.announce(room_id)
         return await self.join(finished.rematch_id, caller, ready=True, has_code=True)
@@ -73,6 +76,7 @@ class Seating:
         people, allow_guests = [person.id for person in room.people], self._settings.allow_guests
         for (player_id,) in await connection.fetch(SQL["barred"], people, allow_guests):
             room.unseat(player_id)
+        room.seats = max(len(room.members), MIN_SEATS)
         await self._store.add(connection, room)
         return room.id
 
@@ -84,6 +88,10 @@ class Seating:
             await check_may_sit(connection, account, self._settings)
         elif ready and room.state == "open":
             room.set_ready(account.id, True)
+
+
+async def _is_closed(connection: Connection, room_id: str) -> bool:
+    return (await read_room(connection, room_id)).state == "closed"
 
 
 def _check_is_repeat(made: Room, asked: Room, caller: Caller) -> Room:

@@ -23,6 +23,7 @@ SQL: Final = load_queries("whist_lobby", "sql/rooms.sql")
 RETRY_OPENING: Final = timedelta(seconds=2)
 ASK_IF_ENDED: Final = timedelta(minutes=1)
 KEEP_WHEN_OVER: Final = timedelta(days=1)
+LONGEST_PUBLIC_ABSENCE: Final = timedelta(days=1)
 MAX_HISTORY: Final = 500
 
 
@@ -110,6 +111,13 @@ class RoomStore:
         await self.unseat_everywhere(connection, player_id)
         await connection.execute(SQL["erase_names_by"], player_id)
 
+    async def shut_down(self, connection: Connection, room_id: str) -> None:
+        async with self.editing_in(connection, room_id) as room:
+            room.chat_disabled = True
+            if room.state == "open":
+                room.state = "closed"
+        await connection.execute(SQL["erase_words_in"], room_id)
+
     async def _page(self, page: Page, query: str, *arguments: object) -> tuple[list[Room], str]:
         found = await self.database.fetch(query, *arguments, page.below, page.rows_to_fetch)
         rows, next_token = page.split(found, "number")
@@ -155,7 +163,10 @@ class RoomStore:
 
 def _at_least_a_turn(room: Room, seconds: int) -> timedelta:
     """People who play by post need not stay connected while their room fills."""
-    return timedelta(seconds=max(seconds, room.setup.turn_timeout.seconds))
+    turn = room.setup.turn_timeout.ToTimedelta()
+    if room.setup.visibility != VISIBILITY_PRIVATE:
+        turn = min(turn, LONGEST_PUBLIC_ABSENCE)
+    return max(timedelta(seconds=seconds), turn)
 
 
 async def read_room(connection: Connection | Database, room_id: str) -> Room:

@@ -16,12 +16,19 @@ select * from lobby.players where id = $1 for no key update;
 
 -- name: save_player
 update lobby.players
-set name = $2, name_key = $3, role = $4, password_hash = $5, banned = $6, muted_until = $7,
-    generation = $8
+set name = $2, name_key = $3, role = $4, password_hash = $5, ban_reason = $6, muted_until = $7,
+    generation = $8, request_id = $9
 where id = $1;
 
 -- name: delete_player
 delete from lobby.players where id = $1;
+
+-- name: lost_guests
+-- With no password and no session, they cannot come back.
+select id::text from lobby.players
+where password_hash is null and created_at < $1
+    and not exists (select from lobby.sessions where player_id = players.id)
+limit 1000;
 
 -- name: players
 select id::text, name from lobby.players

@@ -15,8 +15,8 @@ update lobby.acts set outcome = $2 where id = $1 and outcome <> 'done';
 select * from lobby.acts where outcome = 'pending' order by number limit 100;
 
 -- name: latest
-select * from lobby.acts where outcome <> 'refused' and number < $1 order by number desc limit $2;
+select * from lobby.acts where number < $1 order by number desc limit $2;
 
 -- name: latest_on_target
-select * from lobby.acts where outcome <> 'refused' and number < $1 and target_id = $3
+select * from lobby.acts where number < $1 and target_id = $3
 order by number desc limit $2;

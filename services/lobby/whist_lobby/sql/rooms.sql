@@ -33,7 +33,7 @@ from lobby.members where player_id = $1 and is_current;
 
 -- name: barred
 select id::text from lobby.players
-where id = any ($1::uuid[]) and (banned or (password_hash is null and not $2));
+where id = any ($1::uuid[]) and (ban_reason is not null or (password_hash is null and not $2));
 
 -- name: add
 -- Returns no row if the code is taken. The rest of the room is then saved as any change is.
@@ -79,6 +79,10 @@ order by room_id;
 
 -- name: erase_names_by
 update lobby.rooms set name = '', version = version + 1 where created_by = $1 and name <> '';
+
+-- name: erase_words_in
+with chat as (delete from lobby.messages where room_id = $1)
+update lobby.rooms set name = '', version = version + 1 where id = $1;
 
 -- name: hold_seats
 -- A hold that was renewed lately is left alone, which saves most of the writes.

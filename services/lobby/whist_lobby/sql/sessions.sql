@@ -1,18 +1,18 @@
 -- name: add
 -- Returns the sessions that had to make way for it: those that went unused for longest.
 with added as (
-    insert into lobby.sessions (id, player_id, refresh_hash, created_at, expires_at)
-    values ($1, $2, $3, $4, $5)
+    insert into lobby.sessions (id, player_id, family_hash, refresh_hash, created_at, expires_at)
+    values ($1, $2, $3, $4, $5, $6)
 )
 delete from lobby.sessions where id in (
     select id from lobby.sessions where player_id = $2
-    order by expires_at desc, number desc offset $6 - 1
+    order by expires_at desc, number desc offset $7 - 1
 )
 returning id::text;
 
 -- name: lock
 select id::text, player_id::text, refresh_hash, salt from lobby.sessions
-where (refresh_hash = $1 or previous_hash = $1) and expires_at > $2
+where family_hash = $1 and $2 in (refresh_hash, previous_hash) and expires_at > $3
 for update;
 
 -- name: rotate
@@ -22,8 +22,8 @@ where id = $1;
 
 -- name: end
 delete from lobby.sessions
-where player_id = (select player_id from lobby.sessions where $1 in (refresh_hash, previous_hash))
-    and ($2 or $1 in (refresh_hash, previous_hash))
+where player_id = (select player_id from lobby.sessions where family_hash = $1)
+    and ($2 or family_hash = $1)
 returning id::text;
 
 -- name: end_all

@@ -1,5 +1,6 @@
 -- name: ticket
 select tickets.id::text, tickets.state, tickets.seats, allow_bots, room_id::text,
+    tickets.request_id::text,
     tickets.created_at, seen_at, case when rooms.state <> 'starting' then game_id::text end as game_id
 from lobby.tickets left join lobby.rooms on rooms.id = room_id
 where player_id = $1;
@@ -13,14 +14,17 @@ where player_id = any ($1::uuid[]);
 select from lobby.tickets where player_id = $1 for update;
 
 -- name: queue
-insert into lobby.tickets (player_id, id, state, seats, allow_bots, rating, created_at, seen_at)
-values ($1, $2, 'waiting', $3, $4, $5, $6, $6)
+insert into lobby.tickets (
+    player_id, id, request_id, state, seats, allow_bots, rating, created_at, seen_at
+)
+values ($1, $2, $2, 'waiting', $3, $4, $5, $6, $6)
 on conflict (player_id) do update
-set id = $2, state = 'waiting', seats = $3, allow_bots = $4, rating = $5, room_id = null,
-    created_at = $6, seen_at = $6;
+set id = $2, request_id = $2, state = 'waiting', seats = $3, allow_bots = $4, rating = $5,
+    room_id = null, created_at = $6, seen_at = $6;
 
 -- name: amend
-update lobby.tickets set seats = $2, allow_bots = $3, seen_at = $4 where player_id = $1;
+update lobby.tickets set seats = $2, allow_bots = $3, seen_at = $4, request_id = $5
+where player_id = $1;
 
 -- name: withdraw
 update lobby.tickets set state = 'cancelled', seen_at = $2

@@ -1,19 +1,10 @@
 import asyncio
 
 from tests.support.deployment import eventually, unused_address
-from tests.support.wire import play_out, refused, start_in_a_room
+from tests.support.wire import play_games, refused
 from whist_cli.records import record_of
 from whist_client import HouseRules
 from whist_ledger import app as ledger_app
-
-
-async def play_games(clients, count, rules=None):
-    game_ids = []
-    for _ in range(count):
-        _, game_id = await start_in_a_room(clients, rules)
-        await play_out(clients, game_id)
-        game_ids.append(game_id)
-    return game_ids
 
 
 async def test_a_game_is_in_every_answer_the_instant_that_it_ends(deployment):
@@ -32,7 +23,9 @@ async def test_the_ledger_is_told_by_nats(deployment, monkeypatch):
     node = await deployment.start("lobby", "table", "ledger")
     await play_games(await node.clients(2), 2)
     admin = await deployment.connect()
-    assert await eventually(lambda: admin.fetchval("select count(*) = 2 from ledger.games"))
+    assert await eventually(
+        lambda: admin.fetchval("select count(*) = 2 from ledger.g1_games where state = 2")
+    )
 
 
 async def test_late_and_racing_ledgers_count_each_game_once(deployment):
@@ -57,12 +50,13 @@ async def test_late_and_racing_ledgers_count_each_game_once(deployment):
 async def test_a_projection_that_fails_half_way_leaves_nothing_behind(deployment):
     node = await deployment.start("lobby", "table", "ledger")
     clients, admin = await node.clients(2), await deployment.connect()
-    await admin.execute("alter table ledger.totals add constraint jam check (standing <> 2)")
+    await clients[0].stats()
+    await admin.execute("alter table ledger.g1_totals add constraint jam check (false)")
     await play_games(clients, 1)
     with refused("INTERNAL_ERROR"):
         await (await node.client(session=clients[0].session, patience_s=0)).stats()
-    assert await admin.fetchval("select count(*) from ledger.games") == 0
-    await admin.execute("alter table ledger.totals drop constraint jam")
+    assert await admin.fetchval("select count(*) from ledger.g1_ratings") == 0
+    await admin.execute("alter table ledger.g1_totals drop constraint jam")
     assert [(await client.stats()).games for client in clients] == [1, 1]
 
 

@@ -1,0 +1,90 @@
+"""Generates finished games offline, once, with the table's own code. Usage: corpus.py FOLDER
+
+Each is a rated four-seat game of random legal moves, among 10,000 players of whom a few play a lot.
+"""
+
+import pickle
+import sys
+import uuid
+from collections.abc import Iterator
+from itertools import islice
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup, Seat
+from whist.v1.proofs_pb2 import SealedRecord
+from whist.v1.table_pb2 import PHASE_OVER
+from whist_fairness.proofs import Signer
+from whist_protocol.cards import encode_rules
+from whist_rules import HouseRules, view_of
+from whist_table.commands import Action, AddRandomness, Command, TakeTurn
+from whist_table.decisions import decide_command
+from whist_table.recording import first_event, next_events
+from whist_table.state import GameState
+
+GAMES = 50_000
+PLAYERS = [str(uuid.UUID(bytes=Random(n).randbytes(16), version=4)) for n in range(10_000)]
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
+START_MS = 1_767_225_600_000
+
+
+def play(number: int) -> bytes:
+    rng, signer, now_ms = Random(number), Signer(KEY), START_MS + number * 600_000
+    players: set[str] = set()
+    while len(players) < 4:
+        players.add(PLAYERS[int(len(PLAYERS) * rng.random() ** 2)])
+    setup = GameSetup(
+        seats=[Seat(player_id=player) for player in players],
+        rules=encode_rules(HouseRules()),
+        visibility=VISIBILITY_PUBLIC,
+        rated=True,
+    )
+    setup.turn_timeout.FromSeconds(30)
+    game_id = str(uuid.uuid4())
+    stored = [first_event(game_id, setup, signer, now_ms, now_ms + 10_000)]
+    state = GameState(stored[0])
+    while state.phase != PHASE_OVER:
+        action: Action = AddRandomness(rng.randbytes(32))
+        seat, now_ms = len(state.randomness), now_ms + rng.randrange(3_000)
+        if state.turn:
+            seat = state.turn.seat
+            action = TakeTurn(state.turn.number, rng.choice(view_of(state.game, seat).legal_moves))
+        events = decide_command(state, seat, Command(str(uuid.uuid4()), action), now_ms)
+        for each in next_events(game_id, state.last, events, signer, now_ms):
+            state.apply(each)
+            stored.append(each)
+    bodies, hashes = [each.body for each in stored], [each.hash for each in stored]
+    return SealedRecord(
+        id=game_id, bodies=bodies, hashes=hashes, seal=state.seal
+    ).SerializeToString()
+
+
+def games_in(folder: Path, count: int) -> Iterator[SealedRecord]:
+    with (folder / "games.pickle").open("rb") as file:
+        for _ in range(count):
+            yield SealedRecord.FromString(pickle.load(file))
+
+
+def log_rows(folder: Path, count: int) -> Iterator[tuple[object, ...]]:
+    """Ten games at a time take turns, as games that are played at once do."""
+    games, position = games_in(folder, count), 0
+    while together := list(islice(games, 10)):
+        for at in range(max(len(game.bodies) for game in together)):
+            for game in (game for game in together if at < len(game.bodies)):
+                position += 1
+                seal = game.seal.SerializeToString() if at + 1 == len(game.bodies) else None
+                yield position, game.id, at + 1, game.bodies[at], game.hashes[at], seal
+
+
+def generate(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with get_context("spawn").Pool() as pool, (folder / "games.pickle").open("wb") as file:
+        for game in pool.imap(play, range(GAMES), chunksize=100):
+            pickle.dump(game, file)
+
+
+if __name__ == "__main__":
+    generate(Path(sys.argv[1]))

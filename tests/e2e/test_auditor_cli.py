@@ -1,0 +1,63 @@
+"""The commands of auditors and of players who look back."""
+
+import csv
+import json
+
+from tests.support.processes import whist
+from tests.support.wire import play_games, play_out, start_in_a_room
+from whist_client import HouseRules
+
+
+def commands_for(node, folder):
+    async def command(line, code=0):
+        arguments = line.replace("~", str(folder)).split()
+        outcome = await whist(*arguments, WHIST_SERVER=node.address, XDG_CONFIG_HOME=folder)
+        assert outcome.code == code, outcome.err
+        return outcome
+
+    return command
+
+
+async def test_export_verify_replay_and_audit(node, deployment, tmp_path):
+    command, clients = commands_for(node, tmp_path), await node.clients(2)
+    await play_games(clients, 2, HouseRules(starting_cards=1))
+    _, game_id = await start_in_a_room(clients)
+    receipt = await (await play_out(clients, game_id))[1].confirm()
+    (tmp_path / "receipt").write_text(receipt.to_text())
+    await command("key -o ~/keys")
+    await command(f"export --player {clients[0].player.id} --since 2020-01-01 -o ~/all")
+    assert "All 3 hold" in (await command("verify ~/all --key ~/keys")).out
+    await command(f"export {game_id} -o ~/game")
+    said = (await command("verify ~/game --key ~/keys --receipt ~/receipt")).out
+    assert "agrees with seat 1's receipt" in said
+
+    served, from_file = [
+        json.loads((await command(f"replay {source} --json --seat 1 --at 9 --timeline")).out)
+        for source in (game_id, "~/game --key ~/keys")
+    ]
+    assert (from_file["hands"], from_file["game_id"]) == (served["hands"], game_id)
+    assert (list(served["holding"]), len(served["timeline"])) == (["1"], 9)
+    file = tmp_path / "game"
+    file.write_text(file.read_text().replace('"body": "0809', '"body": "0808'))
+    for line in ("verify ~/game --key ~/keys", "replay ~/game"):
+        (outcome := await command(line, code=1)).check_failed_plainly("event 9: the hash chain")
+        assert outcome.out == ""
+
+    audit = f"audit --data {deployment.servers.secrets.parent} --key ~/keys -o ~/checkpoint"
+    assert "3 finished" in (await command(audit)).out
+    kept = (tmp_path / "checkpoint").read_text()
+    await deployment.as_dishonest_dba("delete from eventlog.events where game_id = $1", game_id)
+    failed = await command(f"{audit} --checkpoint ~/checkpoint", code=1)
+    assert f"game {game_id} has been dropped since the checkpoint" in failed.out
+    assert (tmp_path / "checkpoint").read_text() == kept
+
+
+async def test_stats_and_the_leaderboard_keep_names_as_text(node, tmp_path):
+    command, names = commands_for(node, tmp_path), ['=cmd|"x",1', "[bold]李雷"]
+    await play_games([await node.client(name) for name in names], 1, HouseRules(starting_cards=1))
+    rows = csv.DictReader((await command("leaderboard --csv")).out.splitlines())
+    assert {row["name"] for row in rows} == {f"'{names[0]}", names[1]}
+    lines = (await command("leaderboard --json")).out.splitlines()
+    assert {json.loads(line)["name"] for line in lines} == set(names)
+    assert names[1] in (await command(f"stats {names[0]} --rivals")).out
+    assert json.loads((await command(f"stats {names[1]} --json")).out)["games"] == 1

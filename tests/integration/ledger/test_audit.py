@@ -1,0 +1,167 @@
+"""A whole server is audited, with a dishonest administrator at its database."""
+
+import asyncio
+import re
+
+import pytest
+
+from tests.support.forgery import events_in, first, sealed
+from tests.support.wire import (
+    WireGame,
+    events_until,
+    play_games,
+    play_out,
+    randomness_command,
+    start_in_a_room,
+)
+from whist_audit import ProofError, verify
+from whist_audit.checkpoint import differences
+from whist_client import HouseRules
+from whist_service.keys import new_private_pem, private_key
+
+SHORT = HouseRules(starting_cards=2)
+
+
+async def audit(node, **options):
+    auditor = await node.key_holder()
+    return await auditor.auditor.audit(await auditor.keys(), **options)
+
+
+async def test_an_honest_server_passes_and_what_is_irregular_is_counted(node, deployment):
+    clients, chief = await node.clients(3), await node.key_holder()
+    annulled, _ = await play_games(clients, 2, SHORT)
+    await chief.admin.annul(annulled, "collusion")
+    voided = await WireGame.opened(node)
+    await voided.seats[0].submit(voided.id, randomness_command())
+    deployment.clock.advance(11)
+    await events_until(voided.seats[0].watch(voided.id, after=2), 3)
+    await chief.admin.void(voided.id, "stuck")
+    await WireGame.dealt(node)
+    report = (await audit(node)).report
+    assert report.problems == []
+    assert (report.finished, report.annulled, report.voided, report.live) == (2, 1, 1, 1)
+    assert (report.late_seats, report.declined_seats, report.games_with_no_randomness) == (2, 1, 1)
+    admin = await deployment.admin()
+    assert report.events == await admin.fetchval("select count(*) from eventlog.events")
+
+
+async def test_an_audit_passes_in_small_pages_while_games_go_on(node, monkeypatch):
+    monkeypatch.setattr("whist_ledger.audit_api.PLAYERS_PER_PAGE", 2)
+    monkeypatch.setattr("whist_eventlog.records.EVENTS_PER_STRETCH", 17)
+    clients, done = await node.clients(6), await audit(node)
+    playing = asyncio.gather(*(play_games(clients[n : n + 3], 4, SHORT) for n in range(3)))
+    while done.report.finished < 12:
+        done = await audit(node, earlier=done.checkpoint)
+        assert (done.report.problems, done.extends_earlier) == ([], True)
+    await playing
+
+
+ROW = "game_id = $1 and sequence"
+SWAP = f"""
+    update eventlog.events set {{0}} = -{{0}} where {ROW} in (8, 9);
+    update eventlog.events set {{0}} = (
+        select -sum({{0}}) from eventlog.events where {ROW} in ({{1}})
+    ) + {{0}} where {ROW} in ({{1}})
+"""
+TAMPERING = [
+    (f"update eventlog.events set body = body || '\\x1801' where {ROW} = 8", "event 8: the hash"),
+    (f"update eventlog.events set body = '\\xff' where {ROW} = 1", "event 1: the hash"),
+    (f"delete from eventlog.events where {ROW} = 8", "event 8: .* removed or moved"),
+    (f"delete from eventlog.events where {ROW} = 1", "event 1: .* removed or moved"),
+    (f"delete from eventlog.events where {ROW} > 9", "its end was removed"),
+    (SWAP.format("sequence", "-8, -9"), "event 8: .* removed or moved"),
+    (SWAP.format("position", "8, 9"), "event 9 lies where 8 should"),
+    ("update eventlog.events set seal = null where game_id = $1", "it has no seal"),
+    ("update eventlog.events set seal = '\\xff' where game_id = $1 and seal > ''", "the seal is"),
+]
+
+
+@pytest.mark.parametrize(("statements", "saying"), TAMPERING, ids=range(len(TAMPERING)))
+async def test_rows_that_are_edited_removed_or_reordered_are_named(
+    node, deployment, statements, saying
+):
+    clients = await node.clients(2)
+    _, victim, _ = await play_games(clients, 3, SHORT)
+    await clients[0].stats()
+    await deployment.as_dishonest_dba(statements, victim)
+    problems = (await audit(node)).report.problems
+    about_games = [problem for problem in problems if problem.startswith("game ")]
+    assert all(victim in problem for problem in about_games)
+    assert any(re.search(saying, problem) for problem in about_games), problems
+    assert any("has a hole" in problem for problem in problems) == statements.startswith("delete")
+
+
+@pytest.mark.parametrize(
+    ("statement", "saying"),
+    [
+        ("update ledger.g1_totals set stats = stats || '\\x1063' where player_id = $1", "wins 99"),
+        ("delete from ledger.g1_totals where player_id = $1", "games 0 where the events give 1"),
+        ("update ledger.g1_ratings set value = value + 0.01 where player_id = $1", "rating value"),
+        ("update ledger.g1_rivalries set ahead = 5 where player_id = $1", "head-to-head"),
+        ("delete from ledger.g1_rating_changes where player_id = $1", "rating history"),
+    ],
+)
+async def test_figures_that_differ_from_the_events_are_named(node, deployment, statement, saying):
+    clients = await node.clients(2)
+    await play_games(clients, 1, SHORT)
+    await clients[0].stats()
+    await (await deployment.admin()).execute(statement, clients[0].player.id)
+    (problem,) = (await audit(node)).report.problems
+    assert problem.startswith(f"player {clients[0].player.id}: ")
+    assert saying in problem
+
+
+@pytest.mark.parametrize("crime", ["dropped", "rewritten"])
+async def test_a_key_holder_who_covers_their_tracks_is_caught_by_a_checkpoint_or_a_receipt(
+    node, deployment, crime
+):
+    clients, chief, then, now = await node.clients(2), await node.key_holder(), [], []
+    await play_games(clients, 1, SHORT)
+    _, victim = await start_in_a_room(clients, SHORT)
+    receipt = await (await play_out(clients, victim))[0].confirm()
+    await play_games(clients, 1, SHORT)
+    checkpoint = (await audit(node, note_seal=then.append)).checkpoint
+
+    if crime == "dropped":
+        await deployment.as_dishonest_dba(
+            """delete from eventlog.events where game_id = $1;
+            update eventlog.events set position = -position where game_id <> $1;
+            update eventlog.events set position = (
+                select count(*) from eventlog.events as e where e.position >= events.position
+            ) where game_id <> $1""",
+            victim,
+        )
+    else:
+        events = events_in(await chief.proof(victim))
+        first(events, "card_played").request_id = "another"
+        forged = sealed(events, private_key(deployment.settings(), "seal_key")).game
+        await deployment.as_dishonest_dba(
+            """update eventlog.events
+            set body = ($2::bytea[])[sequence], hash = ($3::bytea[])[sequence],
+                seal = case when seal is not null then $4::bytea end
+            where game_id = $1""",
+            *(victim, list(forged.bodies), list(forged.hashes), forged.seal.SerializeToString()),
+        )
+    await chief.admin.rebuild("to hide it")
+
+    assert (await audit(node)).report.problems == []
+    assert not (await audit(node, earlier=checkpoint, note_seal=now.append)).extends_earlier
+    assert list(differences(then, now)) == [f"game {victim} has been {crime} since the checkpoint"]
+    (problem,) = (await audit(node, receipts=[receipt])).report.problems
+    assert victim in problem
+    assert crime in problem
+
+
+async def test_after_a_change_of_key_old_games_and_one_in_play_still_verify(node, deployment):
+    clients = await node.clients(2)
+    (old,), straddling = await play_games(clients, 1, SHORT), await WireGame.dealt(node)
+    old_keys = await clients[0].keys()
+    await node.stop()
+    node = await deployment.start("lobby", "table", "ledger", seal_key=new_private_pem())
+    await straddling.through(node).play()
+    reader = await node.client()
+    assert verify(await reader.proof(old), old_keys).seal.key_id in old_keys.by_id
+    with pytest.raises(ProofError, match="wrong key"):
+        verify(await reader.proof(straddling.id), old_keys)
+    report = (await audit(node)).report
+    assert (len((await reader.keys()).by_id), report.finished, report.problems) == (2, 2, [])

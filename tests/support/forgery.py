@@ -1,0 +1,102 @@
+"""Games played offline by the table's own code, and a forger who holds the real key."""
+
+import uuid
+from random import Random
+from unittest.mock import patch
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from whist.v1.events_pb2 import VISIBILITY_PUBLIC, Event, GameSetup
+from whist.v1.proofs_pb2 import Proof, Seal, SealedRecord
+from whist.v1.table_pb2 import CONTROL_TAKEN_OVER, PHASE_OVER
+from whist_audit import Keys
+from whist_eventlog.schedule import Outage
+from whist_fairness import proofs
+from whist_protocol.cards import encode_rules
+from whist_protocol.errors import WhistError
+from whist_rules import HouseRules, view_of
+from whist_table.clocks import InService, decide_when_due
+from whist_table.commands import AddRandomness, Command, ReclaimSeat, Resign, TakeTurn
+from whist_table.decisions import decide_command
+from whist_table.recording import first_event, next_events
+from whist_table.state import GameState
+
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
+KEYS = Keys([KEY.public_key()])
+START_MS = 1_767_225_600_000
+
+
+async def played(seed, seats=3, rules=None, mishaps=0.0):
+    """A game's events. With some chance of each, players dawdle, resign and so on."""
+    rng, signer, now_ms = Random(seed), proofs.Signer(KEY), START_MS
+
+    def new_id():
+        return str(uuid.UUID(bytes=rng.randbytes(16), version=4))
+
+    occupants = [{"player_id": new_id()} for _ in range(seats)]
+    setup = GameSetup(
+        seats=[*occupants[:-1], {"bot": "easy"} if rng.random() < mishaps else occupants[-1]],
+        rules=encode_rules(rules or HouseRules()),
+        visibility=VISIBILITY_PUBLIC,
+        turn_timeout={"seconds": 30},
+    )
+    with patch("secrets.token_bytes", rng.randbytes):
+        state = GameState(first_event(game_id := new_id(), setup, signer, now_ms, now_ms + 10_000))
+    history = [state.opening]
+    while state.phase != PHASE_OVER:
+        now_ms += 1000
+        seat, action = _next_action(state, rng, mishaps)
+        if action:
+            try:
+                events = decide_command(state, seat, Command(new_id(), action), now_ms)
+            except WhistError:
+                continue
+        else:
+            now_ms = max(now_ms, state.countdown.deadline_ms)
+            outage = Outage(now_ms - 5000, now_ms) if rng.random() < mishaps else None
+            with patch("whist_table.clocks.ask_bot", _first_legal_move):
+                due = decide_when_due(state, InService(now_ms, outage), now_ms.__int__, 0)
+                events, _ = await due
+        for stored in next_events(game_id, state.last, events, signer, now_ms):
+            state.apply(stored)
+            history.append(stored.event)
+    return history
+
+
+async def _first_legal_move(_, view):
+    return view.legal_moves[0]
+
+
+def _next_action(state, rng, mishaps):
+    anyone = rng.choice(list(state.seat_of.values()))
+    if rng.random() < mishaps / 20:
+        return anyone, Resign()
+    if state.seats[anyone].control == CONTROL_TAKEN_OVER and rng.random() < mishaps:
+        return anyone, ReclaimSeat()
+    if rng.random() < mishaps or (state.turn and not state.is_played_by_a_person(state.turn.seat)):
+        return None, None
+    if state.turn is None:
+        return anyone, AddRandomness(b"" if rng.random() < mishaps else rng.randbytes(32))
+    seat = state.turn.seat
+    return seat, TakeTurn(state.turn.number, rng.choice(view_of(state.game, seat).legal_moves))
+
+
+def sealed(events, key=KEY):
+    """Numbers, chains and signs the events afresh, whatever they say."""
+    record, link = SealedRecord(id=events[0].game_opened.game_id), proofs.CHAIN_START
+    for sequence, event in enumerate(events, 1):
+        event.sequence = sequence
+        record.bodies.append(event.SerializeToString())
+        record.hashes.append(link := proofs.chain_hash(link, record.bodies[-1]))
+    terms = {"key_id": proofs.key_id_of(key.public_key()), "event_count": len(events)}
+    message = proofs.seal_message(**terms, game_id=record.id, last_hash=link)
+    record.seal.CopyFrom(Seal(**terms, last_hash=link, signature=key.sign(message)))
+    return Proof(game=record)
+
+
+def events_in(proof):
+    return [Event.FromString(body) for body in proof.game.bodies]
+
+
+def first(events, kind, actor=None):
+    return next(e for e in events if e.HasField(kind) and actor in (None, e.actor))

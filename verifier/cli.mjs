@@ -1,0 +1,22 @@
+// node verifier/cli.mjs KEYS PROOF...
+import { webcrypto } from "node:crypto";
+import { readFile } from "node:fs/promises";
+
+globalThis.crypto ??= webcrypto; // Node 18 does not make it global.
+const { readKeys, verify } = await import("./verify.mjs");
+
+const [keyFile, ...proofs] = process.argv.slice(2);
+if (!proofs.length) {
+  console.error("usage: node cli.mjs KEYS PROOF...");
+  process.exit(2);
+}
+for (const proof of proofs) {
+  try {
+    const keys = await readKeys(await readFile(keyFile, "utf8"));
+    const { deals, cuts } = await verify(await readFile(proof, "utf8"), keys);
+    console.log(`holds  ${proof}: the chain, the seal, ${deals} deals and ${cuts} cuts`);
+  } catch (error) {
+    console.log(`FAILS  ${proof}: ${error.message}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,195 @@
+// Checks a Knockout Whist proof's chain, seal, commitment, deals, cuts and first dealer.
+// It follows docs/fairness.md, needs only WebCrypto, and does not check that moves were legal.
+
+export class ProofError extends Error {}
+
+const { subtle } = globalThis.crypto;
+const utf8 = (text) => new TextEncoder().encode(text);
+const text = (bytes) => new TextDecoder().decode(bytes);
+const toHex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+const join = (parts) => Uint8Array.from(parts.flatMap((part) => [...part]));
+const sha256 = async (bytes) => new Uint8Array(await subtle.digest("SHA-256", bytes));
+
+function insist(holds, otherwise) {
+  if (!holds) throw new ProofError(otherwise);
+}
+
+function fromHex(hex) {
+  insist(typeof hex === "string" && /^([0-9a-f]{2})*$/.test(hex), "a value is not hex");
+  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
+async function hmac(key, message) {
+  const usable = await subtle.importKey("raw", key, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  return new Uint8Array(await subtle.sign("HMAC", usable, message));
+}
+
+export function frame(...fields) {
+  const encoded = fields.map((field) => (field instanceof Uint8Array ? field : utf8(String(field))));
+  const lengthOf = ({ length }) => [length >>> 24, length >>> 16, length >>> 8, length];
+  return join(encoded.flatMap((field) => [lengthOf(field), field]));
+}
+
+/** Just enough of protobuf's wire format: fields by number, as numbers, bytes or messages. */
+class Message {
+  #fields = new Map();
+
+  constructor(bytes) {
+    let at = 0;
+    const varint = () => {
+      for (let value = 0, scale = 1; ; scale *= 128) {
+        insist(at < bytes.length, "an event is cut off");
+        value += (bytes[at] & 127) * scale;
+        if (bytes[at++] < 128) return value;
+      }
+    };
+    while (at < bytes.length) {
+      const tag = varint();
+      insist(tag % 8 === 0 || tag % 8 === 2, "an event has a field of an unknown type");
+      let value = varint();
+      if (tag % 8 === 2) value = bytes.subarray(at, (at += value));
+      insist(at <= bytes.length, "an event is cut off");
+      this.#fields.set(Math.floor(tag / 8), [...this.all(Math.floor(tag / 8)), value]);
+    }
+  }
+
+  all(number) {
+    return this.#fields.get(number) ?? [];
+  }
+
+  has(number) {
+    return this.#fields.has(number);
+  }
+
+  #one(number, otherwise) {
+    const [value = otherwise, ...more] = this.all(number);
+    insist(!more.length && typeof value === typeof otherwise, "an event has a malformed field");
+    return value;
+  }
+
+  number = (number) => this.#one(number, 0);
+  bytes = (number) => this.#one(number, new Uint8Array());
+  message = (number) => new Message(this.bytes(number));
+  messages = (number) => this.all(number).map((bytes) => new Message(bytes));
+}
+
+/** The public keys in some PEM text, by id. */
+export async function readKeys(pem) {
+  const keys = new Map();
+  for (const [, block] of pem.matchAll(/-----BEGIN PUBLIC KEY-----([^-]*)-----END/g)) {
+    const der = Uint8Array.from(atob(block.replace(/\s/g, "")), (char) => char.charCodeAt(0));
+    const key = await subtle.importKey("spki", der, "Ed25519", false, ["verify"]);
+    keys.set(toHex(await sha256(der.slice(-32))).slice(0, 16), key);
+  }
+  return keys;
+}
+
+async function checkSignature(keys, what, keyId, signature, message) {
+  insist(keys.has(keyId), `wrong key: the ${what} names a key that you do not have`);
+  const holds = await subtle.verify("Ed25519", keys.get(keyId), signature, message);
+  insist(holds, `the signature on the ${what} is false`);
+}
+
+async function unseal({ game_id: gameId, events, seal }, keys) {
+  let link = new Uint8Array(32);
+  for (const [index, { body, hash }] of events.entries()) {
+    link = await sha256(join([link, fromHex(body)]));
+    insist(toHex(link) === hash, `event ${index + 1}: the hash chain breaks`);
+  }
+  const matches = seal.event_count === events.length && seal.last_hash === toHex(link);
+  insist(matches, "the seal is for other events");
+  const sealed = frame("whist/seal/1", seal.key_id, gameId, events.length, link);
+  await checkSignature(keys, "seal", seal.key_id, fromHex(seal.signature), sealed);
+  return events.map(({ body }) => new Message(fromHex(body)));
+}
+
+async function checkCommitment(opened, secret, keys) {
+  const [setup, commitment] = [opened.message(4), opened.message(5)];
+  const [rules, keyId, secretHash] = [setup.message(2), text(commitment.bytes(1)), commitment.bytes(2)];
+  insist(toHex(await sha256(secret)) === toHex(secretHash), "the secret is not the one committed");
+  const seats = setup
+    .messages(1)
+    .map((seat) => (seat.has(2) ? `bot:${text(seat.bytes(2))}` : `player:${text(seat.bytes(1))}`));
+  const houseRules = frame(
+    `starting_cards=${rules.number(1)}`,
+    `dogs_life=${["first", "each", "none"][rules.number(2) - 1]}`,
+    `break_trumps=${rules.number(3) !== 0}`,
+    `trumps=${["called", "turned"][rules.number(4) - 1]}`,
+    `first_lead=${["eldest", "caller"][rules.number(5) - 1]}`,
+  );
+  const terms = [keyId, opened.bytes(1), 1, 1, frame(...seats), houseRules, secretHash];
+  const promised = frame("whist/commitment/1", ...terms);
+  await checkSignature(keys, "commitment", keyId, commitment.bytes(3), promised);
+}
+
+/** Returns `below`, which draws each next number from the stream with this label. */
+export function drawFrom(seed, ...label) {
+  let [bytes, block] = [[], 0];
+  return async (bound) => {
+    for (;;) {
+      if (!bytes.length) bytes = [...(await hmac(seed, frame(...label, block++)))];
+      const byte = bytes.shift();
+      if (byte < 256 - (256 % bound)) return byte % bound;
+    }
+  };
+}
+
+/** A card is its place in the unshuffled pack. */
+export async function shuffled(below) {
+  const pack = Array.from({ length: 52 }, (_, card) => card);
+  for (let last = 51; last > 0; last--) {
+    const other = await below(last + 1);
+    [pack[last], pack[other]] = [pack[other], pack[last]];
+  }
+  return pack;
+}
+
+const cardIn = (card) => (card.number(2) - 1) * 13 + card.number(1) - 2;
+
+async function checkDeal(dealt, seed, hand, seats) {
+  const pack = await shuffled(drawFrom(seed, "whist/deal/1", hand));
+  const holdings = dealt.messages(7).map((holding) => holding.messages(1).map(cardIn));
+  const isDealt = (cards) => `${pack.splice(0, cards.length).sort((a, b) => a - b)}` === `${cards}`;
+  return (
+    holdings.length === seats &&
+    holdings.every(isDealt) &&
+    (!dealt.has(6) || cardIn(dealt.message(6)) === pack[0]) &&
+    (hand > 1 || dealt.number(3) === (await drawFrom(seed, "whist/lot/1")(seats)))
+  );
+}
+
+/** Throws a ProofError, or says what was checked. `file` is the text of an exported game. */
+export async function verify(file, keys) {
+  const proof = JSON.parse(file.replace(/^\ufeff/, ""));
+  insist(proof.format === "knockout-whist-proof" && proof.version === 1, "not a version 1 proof");
+  const events = await unseal(proof, keys);
+  const opened = events[0].message(5);
+  insist(text(opened.bytes(1)) === proof.game_id, "event 1: it opens another game");
+  insist(opened.number(2) === 1 && opened.number(3) === 1, "the game is of another version");
+  const secret = events.at(-1).message(16).bytes(2);
+  await checkCommitment(opened, secret, keys);
+
+  const randomness = opened.message(4).all(1).map(() => new Uint8Array());
+  let [seed, hands, round, cuts] = [null, 0, 0, 0];
+  for (const [index, event] of events.entries()) {
+    const where = `event ${index + 1}`;
+    if (event.has(6)) {
+      const [seat, bytes] = [event.message(6).number(1), event.message(6).bytes(3)];
+      insist(!seed && randomness[seat]?.length === 0, `${where}: the randomness is out of place`);
+      randomness[seat] = bytes;
+    } else if (event.has(8)) {
+      seed ??= await hmac(secret, frame("whist/seed/1", proof.game_id, ...randomness));
+      const isFair = await checkDeal(event.message(8), seed, ++hands, randomness.length);
+      insist(isFair, `${where}: the deal does not follow from the inputs`);
+      round = 0;
+    } else if (event.has(15)) {
+      insist(seed, `${where}: a cut comes before any deal`);
+      const pack = await shuffled(drawFrom(seed, "whist/cut/1", hands + 1, ++round));
+      const isFair = event.message(15).messages(1).every((cut, n) => cardIn(cut.message(2)) === pack[n]);
+      insist(isFair, `${where}: the cut does not follow from the inputs`);
+      cuts++;
+    }
+  }
+  const seatsWithRandomness = [...randomness.keys()].filter((seat) => randomness[seat].length);
+  return { gameId: proof.game_id, keyId: proof.seal.key_id, deals: hands, cuts, seatsWithRandomness };
+}
