@@ -1,6 +1,7 @@
 """`whist export`, `whist key` and `whist verify`."""
 
 import asyncio
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final
@@ -130,7 +131,11 @@ def verify_files(
 
 def _each_file(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
-        yield from path.glob("*.json") if path.is_dir() else [path]
+        if not path.is_dir():
+            yield path
+            continue
+        with os.scandir(path) as entries:  # Unlike a glob, it does not hold every name at once.
+            yield from (Path(entry) for entry in entries if entry.name.endswith(".json"))
 
 
 def _check(file: Path, keys: Keys, receipts: list[Receipt]) -> Record:

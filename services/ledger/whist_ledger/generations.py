@@ -49,6 +49,8 @@ class Generations:
                 log.info("rebuilding", generation=await self._add(connection, "building"))
 
     async def swap_in(self, built: Generation) -> None:
+        for (table,) in await self._database.fetch(SQL["tables_of"], built.id):
+            await self._database.fetch(f"analyze {table}")
         async with self._taking_turns() as (connection, current):
             if "building" in current and current["building"].id == built.id:
                 if "live" in current:

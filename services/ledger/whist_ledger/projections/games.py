@@ -53,16 +53,26 @@ _ADD: Final = """
     )
     insert into {g}_seats select unnest(player_ids), position from added
 """
-_FIND: Final = """
-    select position, summary from {g}_games {join}
-    where position < $1 and state = any ($3::integer[]) and time >= $4 and time < $5
-        and rules @> $6::text[] and (is_public or $7::uuid is null or $7 = any (player_ids)) {and}
+_MATCHES: Final = """
+    state = any ($3::integer[]) and time >= $4 and time < $5 and rules @> $6::text[]
+    and (is_public or $7::uuid is null or $7 = any (player_ids))
+"""
+_FIND_ANYONES: Final = f"""
+    select position, summary from {{g}}_games where position < $1 and {_MATCHES}
     order by position desc limit $2
 """
-_FIND_ANYONES: Final = _FIND.replace("{join}", "").replace("{and}", "")
-_FIND_ONE_PLAYERS: Final = _FIND.replace("{join}", "join {g}_seats using (position)").replace(
-    "{and}", "and player_id = $8"
-)
+# Each `offset 0` keeps the planner from joining all of a player's games before it takes a page.
+_FIND_ONE_PLAYERS: Final = f"""
+    select position, summary
+    from (
+        select position from {{g}}_seats where player_id = $8 and position < $1
+        order by position desc offset 0
+    ) as seat,
+    lateral (
+        select summary from {{g}}_games where position = seat.position and {_MATCHES} offset 0
+    ) as game
+    order by position desc limit $2
+"""
 
 
 @dataclass(frozen=True, slots=True)
