@@ -67,6 +67,10 @@ def test_files_survive_windows_editors_and_formatters(encoding, newline):
     assert read_keys(KEY_TEXT.replace("\n", newline).encode(encoding)).by_id == KEYS.by_id
 
 
+def test_a_whole_number_may_have_a_point():
+    assert read_proof(edited(version=1.0)) == PROOF
+
+
 LINKS = json.loads(TEXT)["events"]
 BAD_FILES = [
     (b"", "empty"),
@@ -78,6 +82,7 @@ BAD_FILES = [
     (TEXT.encode() * 2, "more after the proof ends"),
     (TEXT.replace('"events":', '"events"').encode(), "not JSON at line 6"),
     (TEXT.replace('"seal":', '"events": [], "seal":').encode(), "a key appears twice"),
+    (TEXT.rstrip()[:-1].encode() + b",}", "not JSON at line"),
     (edited(version=2, events="anything"), "newer version"),
     (edited(version=True), "`version` is malformed"),
     (edited(winner=1), "`winner` is unknown"),

@@ -96,18 +96,25 @@ def _parse_json(data: bytes, kind: str) -> dict[str, object]:
     if not text.startswith("{"):
         raise ProofError(f"this is not a Knockout Whist {kind}: it is not a JSON object")
     try:
-        content: dict[str, object] = json.loads(text, object_pairs_hook=_without_repeats)
+        content: dict[str, object] = json.loads(
+            text, object_pairs_hook=_without_repeats, parse_float=_whole_if_it_can_be
+        )
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             raise ProofError(
                 f"there is more after the {kind} ends, at line {error.lineno}"
             ) from None
-        if not re.search(r"[\n,}\]]", text[error.pos + 1 :]):
+        if text.count("{") > text.count("}") and not re.search(r"[,}\]]", text[error.pos + 1 :]):
             raise ProofError("the file is cut off") from None
         raise ProofError(f"the file is damaged: it is not JSON at line {error.lineno}") from None
     except (ValueError, RecursionError):
         raise ProofError(f"this is not a Knockout Whist {kind}") from None
     return content
+
+
+def _whole_if_it_can_be(text: str) -> float:
+    """Some formatters write 1 as 1.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
