@@ -10,7 +10,7 @@ up: .venv/installed servers  ## Serve on 127.0.0.1:7400 until Ctrl-C.
 	@exec $(BIN)/whist up $(ARGS)
 
 test: .venv/installed-dev servers  ## Run every test.
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 lint: .venv/installed-dev  ## Check style, types, imports and protos.
 	$(BIN)/ruff check

@@ -12,8 +12,8 @@ if (!proofs.length) {
 }
 for (const proof of proofs) {
   try {
-    const keys = await readKeys(await readFile(keyFile, "utf8"));
-    const { deals, cuts } = await verify(await readFile(proof, "utf8"), keys);
+    const keys = await readKeys(await readFile(keyFile));
+    const { deals, cuts } = await verify(await readFile(proof), keys);
     console.log(`holds  ${proof}: the chain, the seal, ${deals} deals and ${cuts} cuts`);
   } catch (error) {
     console.log(`FAILS  ${proof}: ${error.message}`);

@@ -1,5 +1,5 @@
 // Checks a Knockout Whist proof's chain, seal, commitment, deals, cuts and first dealer.
-// It follows docs/fairness.md, needs only WebCrypto, and does not check that moves were legal.
+// It follows docs/fairness.md, needs only WebCrypto, and does not check the play or any annulment.
 
 export class ProofError extends Error {}
 
@@ -12,6 +12,12 @@ const sha256 = async (bytes) => new Uint8Array(await subtle.digest("SHA-256", by
 
 function insist(holds, otherwise) {
   if (!holds) throw new ProofError(otherwise);
+}
+
+function decode(file) {
+  const isUtf16 = file[0] >= 0xfe || file[0] === 0 || file[1] === 0;
+  const order = file[0] === 0xfe || file[0] === 0 ? "be" : "le";
+  return new TextDecoder(isUtf16 ? `utf-16${order}` : "utf-8").decode(file);
 }
 
 function fromHex(hex) {
@@ -73,10 +79,10 @@ class Message {
   messages = (number) => this.all(number).map((bytes) => new Message(bytes));
 }
 
-/** The public keys in some PEM text, by id. */
-export async function readKeys(pem) {
+/** The public keys in the bytes of a key file, by id. */
+export async function readKeys(file) {
   const keys = new Map();
-  for (const [, block] of pem.matchAll(/-----BEGIN PUBLIC KEY-----([^-]*)-----END/g)) {
+  for (const [, block] of decode(file).matchAll(/-----BEGIN PUBLIC KEY-----([^-]*)-----END/g)) {
     const der = Uint8Array.from(atob(block.replace(/\s/g, "")), (char) => char.charCodeAt(0));
     const key = await subtle.importKey("spki", der, "Ed25519", false, ["verify"]);
     keys.set(toHex(await sha256(der.slice(-32))).slice(0, 16), key);
@@ -146,40 +152,52 @@ export async function shuffled(below) {
 
 const cardIn = (card) => (card.number(2) - 1) * 13 + card.number(1) - 2;
 
-async function checkDeal(dealt, seed, hand, seats) {
+async function checkDeal(dealt, seed, hand, setup) {
+  const [seats, size] = [setup.all(1).length, setup.message(2).number(1) - hand + 1];
   const pack = await shuffled(drawFrom(seed, "whist/deal/1", hand));
   const holdings = dealt.messages(7).map((holding) => holding.messages(1).map(cardIn));
   const isDealt = (cards) => `${pack.splice(0, cards.length).sort((a, b) => a - b)}` === `${cards}`;
   return (
     holdings.length === seats &&
+    holdings.every(({ length }) => length === size || (hand > 1 && length <= 1)) &&
+    holdings.filter(({ length }) => length).length > 1 &&
     holdings.every(isDealt) &&
-    (!dealt.has(6) || cardIn(dealt.message(6)) === pack[0]) &&
+    (dealt.has(6) ? cardIn(dealt.message(6)) === pack[0] : hand > 1) &&
     (hand > 1 || dealt.number(3) === (await drawFrom(seed, "whist/lot/1")(seats)))
   );
 }
 
-/** Throws a ProofError, or says what was checked. `file` is the text of an exported game. */
+/** Throws a ProofError, or says what was checked. `file` is the bytes of an exported game. */
 export async function verify(file, keys) {
-  const proof = JSON.parse(file.replace(/^\ufeff/, ""));
+  const proof = JSON.parse(decode(file));
   insist(proof.format === "knockout-whist-proof" && proof.version === 1, "not a version 1 proof");
   const events = await unseal(proof, keys);
   const opened = events[0].message(5);
   insist(text(opened.bytes(1)) === proof.game_id, "event 1: it opens another game");
   insist(opened.number(2) === 1 && opened.number(3) === 1, "the game is of another version");
   const secret = events.at(-1).message(16).bytes(2);
+  insist(toHex(opened.bytes(7)) === toHex(secret), "the first and last events hold different secrets");
   await checkCommitment(opened, secret, keys);
 
-  const randomness = opened.message(4).all(1).map(() => new Uint8Array());
+  const setup = opened.message(4);
+  const randomness = setup.all(1).map(() => new Uint8Array());
+  const awaited = setup.messages(1).map((seat) => !seat.has(2));
   let [seed, hands, round, cuts] = [null, 0, 0, 0];
   for (const [index, event] of events.entries()) {
     const where = `event ${index + 1}`;
+    insist(event.number(1) === index + 1, `${where}: it has another number`);
+    insist(event.has(16) === (index === events.length - 1), `${where}: the end is out of place`);
     if (event.has(6)) {
       const [seat, bytes] = [event.message(6).number(1), event.message(6).bytes(3)];
-      insist(!seed && randomness[seat]?.length === 0, `${where}: the randomness is out of place`);
-      randomness[seat] = bytes;
+      const isProper = !seed && awaited[seat] && [0, 32].includes(bytes.length);
+      insist(isProper, `${where}: the randomness is out of place`);
+      [randomness[seat], awaited[seat]] = [bytes, false];
+    } else if (event.has(7)) {
+      insist(!seed, `${where}: the shuffle's inputs are fixed twice`);
+      seed = await hmac(secret, frame("whist/seed/1", proof.game_id, ...randomness));
     } else if (event.has(8)) {
-      seed ??= await hmac(secret, frame("whist/seed/1", proof.game_id, ...randomness));
-      const isFair = await checkDeal(event.message(8), seed, ++hands, randomness.length);
+      insist(seed, `${where}: a deal comes before the shuffle's inputs are fixed`);
+      const isFair = await checkDeal(event.message(8), seed, ++hands, setup);
       insist(isFair, `${where}: the deal does not follow from the inputs`);
       round = 0;
     } else if (event.has(15)) {

@@ -223,8 +223,10 @@ async def rebuild(who: Identity, reason: str) -> None:
 
 async def _wait_for_figures(client: Client) -> None:
     with progress_bar("Rebuilding") as show:
-        await client.auditor.wait_for_rebuild(show)
+        damaged = await client.auditor.wait_for_rebuild(show)
     click.echo("The stats and ratings are rebuilt.")
+    for game_id in damaged:
+        click.echo(f"They leave out game {printable(game_id)}, whose rows are damaged.")
 
 
 @admin.command("log")

@@ -57,10 +57,16 @@ async def audit(
     """Check every game, the log and the stats of a server. It needs an auditor's rights."""
     earlier = load_file(read_checkpoint, earlier_file) if earlier_file else None
     held_keys, receipts = key_files and load_keys(key_files), load_receipts(receipt_files)
+    may_record_failure = output is not None and not output.exists()
     output = output or Path(f"checkpoint-{datetime.now(UTC):%Y%m%d-%H%M%S}.json")
+    if not output.parent.is_dir():
+        raise click.UsageError(f"there is no folder {output.parent}")
     with tempfile.NamedTemporaryFile("w", dir=output.parent, prefix=".seals-") as seals:
         async with who.client(or_guest=False) as client:
-            keys = held_keys or await client.keys()
+            listed = await client.keys()
+            keys = held_keys or listed
+            if listed.by_id and not keys.by_id.keys() & listed.by_id.keys():
+                raise ProofError(f"wrong key: this server signs with {', '.join(listed.by_id)}")
             with progress_bar("Auditing") as show:
                 done = await client.auditor.audit(
                     keys, earlier, receipts, lambda seal: seals.write(f"{seal}\n"), show
@@ -69,7 +75,7 @@ async def audit(
         if earlier and earlier_file and not done.extends_earlier:
             done.report.complain(_changes_since(earlier, earlier_file, done, Path(seals.name)))
         # A failed audit must not replace the evidence.
-        if saves := not (done.report.problem_count and output.exists()):
+        if saves := may_record_failure or not done.report.problem_count:
             shutil.copyfile(seals.name, seal_list_beside(output))
             output.write_text(done.checkpoint.to_text())
     report = done.report
@@ -80,7 +86,9 @@ async def audit(
         whose = "yours" if held_keys else "the server's word; pass --key to use your own"
         click.echo(f"Keys: {', '.join(keys.by_id)} ({whose}).")
         click.echo("\n".join(_summary(report, earlier)))
-        if saves:
+        if saves and report.problem_count:
+            click.echo(f"{output} records the log with these faults. Keep your earlier checkpoint.")
+        elif saves:
             click.echo(f"Keep {output} and {seal_list_beside(output).name} for the next audit.")
     if report.problem_count:
         raise ProofError(f"the audit failed: {report.problems[0]}")

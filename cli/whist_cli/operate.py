@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import structlog
 
+from whist_audit import read_keys
 from whist_cli.identity import default_data_folder
 from whist_cli.running import run
 from whist_cli.stack import SCHEMAS, SERVICES, local_stack
@@ -72,6 +73,8 @@ def make_secrets_command(folder: Path, share: Path | None, rotate: bool) -> None
     """Make any passwords and keys that FOLDER lacks, for WHIST_SECRETS_DIR."""
     if rotate:
         rotate_seal_key(folder)
+        (key_id,) = read_keys(folder / "seal_public_key.pem").by_id
+        click.echo(f"the new seal key is {key_id}; restart the table to use it")
     make_secrets(folder)
     if share:
         share_secrets(folder, share)

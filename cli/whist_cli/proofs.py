@@ -49,6 +49,8 @@ async def export(
         raise click.UsageError("name one game, or else pick some with --player, --since or --all")
     if game is None and (output is None or search.state == "live"):
         raise click.UsageError("name a folder with -o, and games that are over")
+    if game is None and output and output.is_file():
+        raise click.UsageError(f"{output} is a file, and many games need a folder")
     async with who.client() as client:
         if game:
             file = output or Path()
@@ -144,7 +146,9 @@ def _check(file: Path, keys: Keys, receipts: list[Receipt]) -> Record:
         proof = read_proof(file)
         result["game_id"] = proof.game.id
         verdict = verify(proof, keys)
-        held = {r.seat: check_receipt(r, verdict) for r in receipts if r.game_id == proof.game.id}
+        held = {
+            r.seat: check_receipt(r, verdict, keys) for r in receipts if r.game_id == proof.game.id
+        }
     except ProofError as error:
         return result | {"failure": str(error), "event": error.sequence}
     return result | {

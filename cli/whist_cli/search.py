@@ -22,6 +22,10 @@ class Search:
     until: datetime | None
     rules: dict[str, str]
 
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since >= self.until:
+            raise click.UsageError("--since must be before --until")
+
     def __bool__(self) -> bool:
         return any((self.player, self.state, self.since, self.until, self.rules))
 

@@ -135,6 +135,7 @@ async def test_a_turn_can_be_played_later_from_another_task(node):
     assert shown == list(range(1, len(shown) + 1))
 
 
+@pytest.mark.filterwarnings("ignore::whist_client.RandomnessLeftOutWarning")
 async def test_of_two_devices_only_the_one_whose_randomness_was_used_claims_it(node):
     clients = await node.clients(2)
     _, game_id = await start_in_a_room(clients)

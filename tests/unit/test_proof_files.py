@@ -40,6 +40,8 @@ def test_the_vectors_in_the_specification_are_what_the_code_gives():
         Checkpoint().after(SealLine.of(PROOF.game)).hash,
     ):
         assert f"`{value}`" in specification
+    eventful = verify(read_proof(DOCS / "vectors" / "eventful.json"), KEYS)
+    assert (eventful.annulled, bool(eventful.findings.stand_in_moves)) == (True, True)
     assert write_proof(PROOF) == TEXT
     assert verify(PROOF, KEYS).findings.cuts == 1
 
@@ -49,6 +51,9 @@ def test_the_vectors_in_the_specification_are_what_the_code_gives():
     [
         ("broken-chain", "event 9: the hash chain breaks"),
         ("false-seal", "the signature on the seal is false"),
+        ("bots-randomness", "event 2: it is not a player's"),
+        ("revoke", "is illegal: must follow suit"),
+        ("early-clock", "29 s before its deadline"),
         ("stacked-deal", "event 6: the deal does not follow"),
         ("stacked-cut", "event 22: the cut does not follow"),
     ],

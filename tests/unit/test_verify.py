@@ -92,10 +92,20 @@ FOULS = [
     ("card_played", lambda e: setattr(e, "actor", ACTOR_BOT), "moves for a player who has"),
     ("card_played", lambda e: shift(e.time, "seconds", -60), "its time is before"),
     ("card_played", lambda e: setattr(e.card_played.card, "rank", 99), "does not exist"),
-    ("card_played", lambda e: e.seat_taken_over.SetInParent(), "before two missed turns"),
-    ("card_played", lambda e: e.clock_extended.MergeFromString(b"\x08\x01"), "shortens the clock"),
+    (
+        "card_played",
+        lambda e: e.MergeFrom(Event(actor=1, seat_taken_over={})),
+        "before two missed turns",
+    ),
+    (
+        "card_played",
+        lambda e: e.MergeFrom(Event(actor=1, clock_extended={"turn": 1})),
+        "shortens the clock",
+    ),
     ("card_played", lambda e: e.game_ended.result.SetInParent(), "before the game is played out"),
     ("card_played", lambda e: e.ClearField("card_played"), "newer version"),
+    ("randomness_closed", lambda e: setattr(e, "actor", 99), "not that actor's"),
+    ("game_ended", lambda e: shift(e.time, "seconds", 10**15), "out of range"),
     ("randomness_added", lambda e: setattr(e.randomness_added, "declined", True), "wrong length"),
 ]
 

@@ -27,7 +27,7 @@ def proved(verdict: Verdict, receipts: Mapping[int, bool]) -> Iterator[str]:
     for seat, is_in_the_shuffle in receipts.items():
         yield f"The record agrees with seat {seat}'s receipt."
         if is_in_the_shuffle:
-            yield "If that receipt is yours, the server was bound before it saw your randomness."
+            yield f"If it is yours, the secret was fixed before the server saw seat {seat}'s bytes."
 
 
 def not_proved(verdict: Verdict, receipts: Mapping[int, bool]) -> Iterator[str]:
@@ -46,6 +46,13 @@ def not_proved(verdict: Verdict, receipts: Mapping[int, bool]) -> Iterator[str]:
         yield "That the deals were not chosen: with no player's randomness, the server could."
     elif not any(receipts.values()):
         yield "That the commitment came before the randomness: only a player's receipt shows that."
+    for seat in (seat for seat, is_in_the_shuffle in receipts.items() if not is_in_the_shuffle):
+        yield f"That seat {seat} had any say in the deals: its receipt's bytes are not in them."
+    if unvouched := [seat for seat in found.added_randomness if not receipts.get(seat)]:
+        yield (
+            f"That the randomness of {_seats(unvouched)} is genuine: with no receipt to show that, "
+            "the server could have made it up last, to steer the deals."
+        )
     if found.clock_moves:
         yield f"That time really ran out: the clock made {_by_seat(found.clock_moves)}."
     if found.stand_in_moves:

@@ -9,10 +9,10 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from whist.v1.proofs_pb2 import PublicKey
+from whist.v1.proofs_pb2 import PublicKey, Seal
 from whist_audit.documents import decode_text, read_bytes
 from whist_audit.failure import ProofError
-from whist_fairness.proofs import key_id_of
+from whist_fairness.proofs import key_id_of, seal_message
 
 _BLOCK: Final = re.compile(r"-----BEGIN PUBLIC KEY-----([^-]*)-----END PUBLIC KEY-----")
 
@@ -34,6 +34,15 @@ class Keys:
             f"Knockout Whist key {key_id}\n{key.public_bytes(pem.Encoding.PEM, spki).decode()}"
             for key_id, key in self.by_id.items()
         )
+
+    def check_seal(self, record_id: str, seal: Seal) -> None:
+        message = seal_message(
+            key_id=seal.key_id,
+            game_id=record_id,
+            event_count=seal.event_count,
+            last_hash=seal.last_hash,
+        )
+        self.check("seal", seal.key_id, seal.signature, message)
 
     def check(self, what: str, key_id: str, signature: bytes, message: bytes) -> None:
         if key_id not in self.by_id:

@@ -10,7 +10,7 @@ from whist.v1.proofs_pb2 import Proof, SealedRecord
 from whist_audit.checkpoint import Checkpoint, SealLine
 from whist_audit.failure import ProofError
 from whist_audit.keys import Keys
-from whist_audit.receipt import Receipt, check_receipt
+from whist_audit.receipt import Receipt, check_receipt, check_signatures
 from whist_audit.recount import Recount
 from whist_audit.verify import Verdict, verify, verify_annulment
 from whist_fairness.proofs import annulment_id
@@ -58,9 +58,11 @@ class LogAudit:
         self._keys = keys
         self._left_out = set(annulled)
         self._awaiting_annulment: dict[str, SealLine] = {}
+        self._failed: set[str] = set()
         self._earlier = earlier
         self._receipts: dict[str, list[Receipt]] = {}
         for receipt in receipts:
+            check_signatures(receipt, keys)
             self._receipts.setdefault(receipt.game_id, []).append(receipt)
         self._note_seal = note_seal
         self._rows_seen: Counter[str] = Counter()
@@ -77,8 +79,9 @@ class LogAudit:
     def finish(self) -> None:
         self.report.live = len(self._rows_seen)
         self.report.complain(
-            f"game {game_id} has been dropped: a receipt has its seal, and the log does not"
-            for game_id in self._receipts
+            f"game {game_id} has been dropped: a receipt bears the server's signature on it"
+            for game_id, receipts in self._receipts.items()
+            if game_id not in self._rows_seen or any(receipt.seal for receipt in receipts)
         )
         self.report.complain(
             f"game {game_id} is left out of the stats, and the log has no annulment of it"
@@ -117,18 +120,19 @@ class LogAudit:
             verdict = verify(Proof(game=record), self._keys)
             self._count(verdict, seal)
             for receipt in receipts:
-                check_receipt(receipt, verdict)
+                check_receipt(receipt, verdict, self._keys)
                 self.report.receipts_checked += 1
             if rows_seen != len(record.bodies):
                 raise ProofError("its seal lies in the log before some of its events")
         except ProofError as error:
+            self._failed.add(record.id)
             self._fault(record.id, str(error))
 
     def _check_annulment(self, record: SealedRecord) -> None:
         annulment = verify_annulment(record, self._keys)
         game_id, sealed = annulment.game_id, self._awaiting_annulment.pop(record.id, None)
-        self.report.annulled += 1
-        if game_id not in self._left_out:
+        self.report.annulled += sealed is not None
+        if game_id not in self._left_out and game_id not in self._failed:
             self._fault(game_id, "it is annulled, and the ledger does not say so")
         elif sealed and sealed.last_hash != annulment.last_hash.hex():
             self._fault(game_id, "its annulment is of a different record")
@@ -140,6 +144,7 @@ class LogAudit:
         report.late_seats += len(found.late)
         report.declined_seats += len(found.declined)
         report.games_with_no_randomness += bool(found.deals and not found.added_randomness)
+        self.recount.list_game(verdict.opened.setup)
         if found.voided:
             report.voided += 1
             return

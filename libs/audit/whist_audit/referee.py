@@ -3,6 +3,7 @@
 It shares the rules and the shuffle with the table, and nothing else.
 """
 
+import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,20 @@ from whist_protocol.events import decode_event, milliseconds, move_in, player_id
 
 MISSES_BEFORE_TAKEOVER: Final = 2
 MAX_EXTENSIONS: Final = 3
+_YEAR_10000_S: Final = 253_402_300_800
+_UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_ANY_ACTOR: Final = (ACTOR_SERVER, ACTOR_PLAYER, ACTOR_CLOCK, ACTOR_BOT, ACTOR_OPERATOR)
+_ACTORS: Final[dict[str | None, tuple[int, ...]]] = {
+    "game_opened": (ACTOR_SERVER,),
+    "randomness_closed": (ACTOR_SERVER, ACTOR_CLOCK),
+    "seat_taken_over": (ACTOR_SERVER,),
+    "clock_extended": (ACTOR_SERVER,),
+}
+_TIMES_IN: Final = {
+    "game_opened": ("randomness_deadline",),
+    "turn_began": ("deadline",),
+    "clock_extended": ("deadline", "outage_start", "outage_end"),
+}
 _WHY_WRONG: Final[dict[type, str]] = {
     rules.HandDealt: "the deal does not follow from the secret and the players' randomness",
     rules.CutMade: "the cut does not follow from the secret and the players' randomness",
@@ -55,6 +70,16 @@ def _insist(holds: object, otherwise: str) -> None:
         raise _FoulError(otherwise)
 
 
+def _check_form(event: pb.Event) -> None:
+    kind, times = event.WhichOneof("kind"), [event.time]
+    _insist(event.actor in _ACTORS.get(kind, _ANY_ACTOR), "it is not that actor's to do")
+    if kind and kind in _TIMES_IN:
+        times += [getattr(getattr(event, kind), name) for name in _TIMES_IN[kind]]
+    for time in times:
+        if not (0 <= time.seconds < _YEAR_10000_S and 0 <= time.nanos < 10**9):
+            raise _FoulError("it has a time that is out of range")
+
+
 def referee(events: Sequence[pb.Event]) -> Findings:
     event = events[0]
     try:
@@ -78,6 +103,9 @@ class _Referee:
         seats, people = opened.setup.seats, player_ids(opened.setup)
         _insist(len(set(people)) == len(people), "one player has two seats")
         _insist(len(people) == len(seats) or not opened.setup.rated, "a game with a bot is rated")
+        names = [seat.bot for seat in seats if not seat.player_id]
+        _insist(all(map(_UUID.fullmatch, people)) and all(names), "a seat has no proper occupant")
+        _check_form(first)
         self._game = rules.new_game(len(seats), decode_rules(opened.setup.rules, len(seats)))
         self._people = {n for n, seat in enumerate(seats) if seat.player_id}
         self._present = set(self._people)
@@ -95,6 +123,7 @@ class _Referee:
         self._is_over = False
 
     def hear(self, event: pb.Event) -> None:
+        _check_form(event)
         now_ms = milliseconds(event.time)
         _insist(now_ms >= self._now_ms, "its time is before that of the event before it")
         _insist(not self._is_over, "it comes after the game's end")

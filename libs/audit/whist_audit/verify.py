@@ -68,10 +68,7 @@ def _unseal(record: SealedRecord, keys: Keys | None) -> list[Event]:
     if seal.last_hash != link:
         raise ProofError("the events were changed after they were sealed")
     if keys:
-        message = proofs.seal_message(
-            key_id=seal.key_id, game_id=record.id, event_count=seal.event_count, last_hash=link
-        )
-        keys.check("seal", seal.key_id, seal.signature, message)
+        keys.check_seal(record.id, seal)
     return [_parse(body, number) for number, body in enumerate(bodies, 1)]
 
 

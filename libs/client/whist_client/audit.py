@@ -23,15 +23,13 @@ class Auditor:
         self._connection = connection
         self._service = AuditServiceStub(connection.channel)
 
-    async def wait_for_rebuild(self, progress: Progress = lambda *_: None) -> None:
-        """Returns once the figures that are served follow every annulment and rebuild so far."""
+    async def wait_for_rebuild(self, progress: Progress = lambda *_: None) -> list[str]:
+        """Waits until the figures follow every annulment. Returns games too damaged to count."""
         request = pb.GetRebuildRequest()
         while (rebuild := await self._connection.call(self._service.GetRebuild, request)).running:
-            if rebuild.problem:
-                message = f"the rebuild has stopped: {rebuild.problem}"
-                raise WhistError(grpc.StatusCode.DATA_LOSS, "REBUILD_STOPPED", message)
             progress(rebuild.position, rebuild.head_position)
             await asyncio.sleep(0.2)
+        return list(rebuild.damaged_game_ids)
 
     async def audit(
         self,
@@ -41,11 +39,7 @@ class Auditor:
         note_seal: Callable[[SealLine], object] = lambda _: None,
         progress: Progress = lambda *_: None,
     ) -> LogAudit:
-        try:
-            await self.wait_for_rebuild()
-        except WhistError as error:
-            if error.reason != "REBUILD_STOPPED":  # The audit will find that game for itself.
-                raise
+        await self.wait_for_rebuild()
         page = await self._figures_after("")
         annulled = self._connection.paged(
             self._connection.ledger.ListGames,

@@ -141,19 +141,19 @@ class Game:
             raise WhistError.of(Reason.GAME_VOIDED, "an operator stopped the game")
         return self._ended.result
 
-    async def receipt(self) -> Receipt:
-        """Waits for the end. Keep its `to_text()`, for `whist verify --receipt`."""
-        await self._until(lambda: self._ended is not None)
+    def receipt(self) -> Receipt:
+        """As things stand. Keep its `to_text()`, for `whist verify --receipt`."""
         return self._witness.receipt(self.seat)
 
     async def confirm(self, keys: Keys | None = None) -> Receipt:
-        """The same, after checking the sealed record, and that it is the game that you saw.
+        """At the end, checks that the sealed record is the game that you saw. Gives a receipt.
 
-        Raises `ProofError` if not. With no keys, it asks the server for them.
+        Raises `ProofError` if it is not. With no keys, it asks the server for them.
         """
-        receipt, proof = await self.receipt(), await self._ledger.proof(self.opened.game_id)
-        verdict = verify(proof, keys or await self._ledger.keys())
-        check_receipt(receipt, verdict)
+        await self._until(lambda: self._ended is not None)
+        keys, receipt = keys or await self._ledger.keys(), self.receipt()
+        verdict = verify(await self._ledger.proof(self.opened.game_id), keys)
+        check_receipt(receipt, verdict, keys)
         self._witness.compare_with(verdict)
         return receipt
 

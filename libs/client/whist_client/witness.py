@@ -7,7 +7,8 @@ from whist.v1.proofs_pb2 import Seal
 from whist.v1.table_pb2 import GameView, Update
 from whist_audit import ProofError, Receipt, Verdict
 from whist_audit.documents import SealPart
-from whist_audit.receipt import CommitmentPart, MovePart
+from whist_audit.receipt import MovePart
+from whist_protocol.events import milliseconds
 from whist_protocol.replays import replay_of
 from whist_protocol.secrecy import seen_by
 from whist_rules import Move
@@ -24,7 +25,8 @@ class Witness:
         self.randomness_accepted = False
         self._views: list[tuple[int, GameView]] = []
         self._moves: list[MovePart] = []
-        self._seal = Seal()
+        self._seal: Seal | None = None
+        self._deadlines: set[tuple[int, int]] = set()
         self._has_warned = False
 
     @property
@@ -41,6 +43,8 @@ class Witness:
             self._views.append((update.sequence, update.view))
         if update.HasField("seal"):
             self._seal = update.seal
+        if update.HasField("turn"):
+            self._deadlines.add((update.turn.number, milliseconds(update.turn.deadline)))
         self.events += update.events
         if self.randomness_sent and not self._moves:
             for event in update.events:
@@ -59,11 +63,11 @@ class Witness:
         return Receipt(
             game_id=self._opened.game_id,
             seat=seat,
-            commitment=CommitmentPart.of(self._opened.commitment),
+            opened=self._opened.SerializeToString().hex(),
             randomness=self.randomness_sent.hex(),
             randomness_accepted=self.randomness_accepted,
-            moves=self._moves,
-            seal=SealPart.of(self._seal),
+            moves=list(self._moves),
+            seal=SealPart.of(self._seal) if self._seal else None,
         )
 
     def compare_with(self, verdict: Verdict) -> None:
@@ -72,6 +76,14 @@ class Witness:
             recorded = record[seen.sequence - 1 : seen.sequence]
             if [seen_by(event, seat) for event in recorded] != [seen]:
                 raise ProofError("the record differs from what you were shown", seen.sequence)
+        began = ((e.turn_began.number, e.turn_began.deadline) for e in record)
+        extended = ((e.clock_extended.turn, e.clock_extended.deadline) for e in record)
+        deadlines = {(turn, milliseconds(deadline)) for turn, deadline in (*began, *extended)}
+        if unrecorded := self._deadlines - deadlines:
+            turn, _ = min(unrecorded)
+            raise ProofError(
+                f"the deadline that you were shown for turn {turn} is not in the record"
+            )
         for sequence, view in self._views:
             if sequence > len(record) or replay_of(record, False, seat, sequence).view != view:
                 raise ProofError("the record differs from the table that you were shown", sequence)

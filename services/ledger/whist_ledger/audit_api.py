@@ -6,6 +6,7 @@ from typing import Final
 from asyncpg import Record
 
 from whist.v1 import audit_pb2 as pb
+from whist.v1.ledger_pb2 import GAME_STATE_LIVE
 from whist.v1.players_pb2 import ROLE_AUDITOR
 from whist.v1.stats_pb2 import PlayerStats
 from whist_eventlog.reader import EventLog
@@ -16,6 +17,7 @@ from whist_protocol.errors import Reason, WhistError
 from whist_service.database import load_queries
 from whist_service.inputs import check_id
 from whist_service.tokens import KEY_HOLDER, Caller, check_role
+from whist_stats.outcomes import no_stats
 from whist_stats.ratings import Rating
 
 SQL: Final = load_queries("whist_ledger", "figures.sql")
@@ -43,7 +45,9 @@ class AuditApi:
         check_role(caller.role, ROLE_AUDITOR)
         after = check_id(request.after_player_id or KEY_HOLDER, "after_player_id")
         tables = await self.projector.fresh_tables()
-        rows = await tables.fetch(SQL["page"], tables.generation, after, PLAYERS_PER_PAGE)
+        rows = await tables.fetch(
+            SQL["page"], tables.generation, after, PLAYERS_PER_PAGE, GAME_STATE_LIVE
+        )
         return pb.ListFiguresResponse(
             figures=[_figures(row) for row in rows if row["player_id"]],
             position=rows[0]["position"],
@@ -56,17 +60,18 @@ class AuditApi:
         response = pb.GetRebuildResponse(head_position=await self.log.head())
         if building := await self.generations.building():
             response.running, response.position = True, building.position
-            response.problem = building.problem or ""
+        response.damaged_game_ids.extend((await self.generations.live()).damaged)
         return response
 
 
 def _figures(row: Record) -> pb.Figures:
-    stats = PlayerStats.FromString(row["stats"] or b"")
+    stats = PlayerStats.FromString(row["stats"]) if row["stats"] else no_stats()
     if row["games"] is not None:
         stats.rating.CopyFrom(Rating(row["value"], row["deviation"], row["games"]).to_proto())
     return pb.Figures(
         player_id=row["player_id"],
         stats=stats,
-        rivalries_sum=row["rivalries_sum"],
+        rivalries_sums=[total or 0 for total in row["rivalries_sums"]],
+        listed_games=row["listed_games"],
         ratings_sum=row["ratings_sum"],
     )

@@ -1,23 +1,29 @@
 -- name: page
 -- One statement, so that the figures and the position are from the same moment.
-select position, figures.*
-from ledger.generations left join lateral (
-    select player_id::text, stats, value, deviation, games,
-        (
-            select coalesce(sum(
-                (('x' || left(opponent_id::text, 4))::bit(16)::integer + 1)::bigint
-                * (games + 3 * ahead + 7 * behind)
-            ), 0)::bigint
-            from {g}_rivalries where player_id = totals.player_id
-        ) as rivalries_sum,
-        (
-            select coalesce(sum(value order by position), 0)
-            from {g}_rating_changes where player_id = totals.player_id
-        ) as ratings_sum
-    from (select * from {g}_totals where player_id > $2 order by player_id limit $3) as totals
-    full join (select * from {g}_ratings where player_id > $2 order by player_id limit $3) as ratings
-        using (player_id)
+with players as (
+    (select player_id from {g}_totals where player_id > $2 order by 1 limit $3)
+    union (select player_id from {g}_ratings where player_id > $2 order by 1 limit $3)
+    union (select distinct player_id from {g}_seats where player_id > $2 order by 1 limit $3)
     order by 1 limit $3
-) as figures on true
+)
+select position, player_id::text, stats, value, deviation, games,
+    (
+        select array[sum(tag * games), sum(tag * ahead), sum(tag * behind)]::bigint[]
+        from {g}_rivalries,
+            lateral (select ('x' || left(opponent_id::text, 4))::bit(16)::bigint + 1) as its (tag)
+        where player_id = players.player_id
+    ) as rivalries_sums,
+    (
+        select coalesce(sum(value * games order by position), 0)
+        from {g}_rating_changes where player_id = players.player_id
+    ) as ratings_sum,
+    (
+        select count(*) from {g}_seats as seat
+        where player_id = players.player_id
+            and (select state from {g}_games where position = seat.position) <> $4
+    ) as listed_games
+from ledger.generations left join (
+    players left join {g}_totals using (player_id) left join {g}_ratings using (player_id)
+) on true
 where id = $1
-order by player_id;
+order by players.player_id;

@@ -19,7 +19,7 @@ class Generation(NamedTuple):
     state: str
     position: int
     annulled_through: int
-    problem: str | None
+    damaged: list[str]
 
 
 class Generations:

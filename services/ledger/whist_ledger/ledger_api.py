@@ -94,7 +94,7 @@ class LedgerApi:
         stats = (await totals.read(tables, [player_id]))[player_id]
         if rating := (await ratings.read(tables, [player_id])).get(player_id):
             stats.rating.CopyFrom(rating.to_proto())
-            rank = await ratings.rank_of(tables, player_id, rating)
+            rank = await ratings.rank_of(tables, player_id)
         players = await self.names.look_up([player_id], caller)
         if players == [] and not stats.games:
             raise WhistError.of(Reason.PLAYER_NOT_FOUND, "no player has that id")

@@ -4,7 +4,7 @@ import asyncio
 from typing import Final
 
 from whist_eventlog.records import Records
-from whist_ledger.batch import DamagedGameError, read_batch
+from whist_ledger.batch import read_batch
 from whist_ledger.generations import SQL, Generation, Generations
 from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
@@ -45,13 +45,9 @@ class Projector:
 
     async def rebuild_if_asked(self) -> None:
         """Its progress is in Postgres, so any replica carries on from where another stopped."""
-        while (building := await self._generations.building()) and not building.problem:
-            try:
-                if not await self._project_a_batch(building):
-                    await self._generations.swap_in(building)
-            except DamagedGameError as error:
-                await self._database.fetch(SQL["note_problem"], building.id, str(error))
-                raise
+        while building := await self._generations.building():
+            if not await self._project_a_batch(building):
+                await self._generations.swap_in(building)
 
     async def _project_a_batch(self, generation: Generation) -> bool:
         batch = await read_batch(self._records, generation.position, generation.annulled_through)
@@ -61,7 +57,7 @@ class Projector:
         if batch.last_annulment > generation.annulled_through:
             await self._generations.start_rebuild(unless_it_knows_of=batch.last_annulment)
         async with self._database.transaction() as connection:
-            step = generation.id, generation.position, batch.last_position
+            step = generation.id, generation.position, batch.last_position, batch.damaged
             if await connection.fetchval(SQL["advance"], *step):
                 for projection in self._generations.projections.values():
                     await projection.project(Tables(generation.id, connection), batch.games)

@@ -3,7 +3,7 @@
 select pg_advisory_xact_lock(hashtext('ledger.generations'));
 
 -- name: current
-select id, state, position, annulled_through, problem from ledger.generations
+select id, state, position, annulled_through, damaged from ledger.generations
 where layout = $1 and state <> 'retired';
 
 -- name: add
@@ -13,12 +13,9 @@ returning id;
 
 -- name: advance
 -- Its row lock makes replicas take turns; one that finds the position moved writes nothing.
-update ledger.generations set position = $3
+update ledger.generations set position = $3, damaged = (damaged || $4::text[])[:100]
 where id = $1 and position = $2 and state <> 'retired'
 returning true;
-
--- name: note_problem
-update ledger.generations set problem = $2 where id = $1 and state = 'building';
 
 -- name: retire
 update ledger.generations set state = 'retired', retired_at = now() where id = $1;

@@ -98,6 +98,7 @@ async def test_rows_that_are_edited_removed_or_reordered_are_named(
         ("delete from ledger.g1_totals where player_id = $1", "games 0 where the events give 1"),
         ("update ledger.g1_ratings set value = value + 0.01 where player_id = $1", "rating value"),
         ("update ledger.g1_rivalries set ahead = 5 where player_id = $1", "head-to-head"),
+        ("delete from ledger.g1_seats where player_id = $1", "0 games listed"),
         ("delete from ledger.g1_rating_changes where player_id = $1", "rating history"),
     ],
 )

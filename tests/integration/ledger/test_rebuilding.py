@@ -7,7 +7,7 @@ from tests.support.deployment import eventually
 from tests.support.wire import WireGame, play_games, refused
 from whist.v1.ledger_pb2 import GAME_STATE_ANNULLED
 from whist_audit import verify
-from whist_client import HouseRules, WhistError
+from whist_client import HouseRules
 from whist_fairness.proofs import annulment_id
 from whist_ledger import projections
 from whist_ledger.projector import Projector
@@ -140,17 +140,18 @@ async def test_what_cannot_be_annulled(node, deployment):
     assert finished.encode() in (await news.next_msg(20)).data
 
 
-async def test_a_damaged_game_stops_a_rebuild_until_it_is_annulled(node, deployment):
-    clients, chief = await node.clients(2), await node.key_holder()
+@pytest.mark.parametrize("damage", ["\\xff", "\\x0805"])
+async def test_a_damaged_game_is_named_and_left_out_and_holds_up_no_other(deployment, damage):
+    node = await deployment.start("lobby", "table")
+    clients = await node.clients(2)
     damaged, _ = await play_games(clients, 2, SHORT)
-    await clients[0].stats()
     await deployment.as_dishonest_dba(
-        "update eventlog.events set body = '\\xff' where game_id = $1 and sequence = 5", damaged
+        f"update eventlog.events set body = '{damage}' where game_id = $1 and sequence = 5", damaged
     )
-    await chief.admin.rebuild("a test")
-    with pytest.raises(WhistError, match=f"game {damaged} is damaged"):
-        await chief.auditor.wait_for_rebuild()
-    assert (await clients[0].stats()).games == 2
+    node = await deployment.start("lobby", "table", "ledger")
+    chief = await node.key_holder()
+    assert (await chief.stats(clients[0].player.id)).games == 1
     await chief.admin.annul(damaged, "damaged")
-    await chief.auditor.wait_for_rebuild()
-    assert (await clients[0].stats()).games == 1
+    assert await chief.auditor.wait_for_rebuild() == [damaged]
+    (problem,) = (await chief.auditor.audit(await chief.keys())).report.problems
+    assert problem.startswith(f"game {damaged}: event 5: the hash chain breaks")

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.wire import play_out, play_seat, start_in_a_room
 from whist_audit import ProofError, check_receipt, read_receipt, verify
+from whist_audit.explain import not_proved
 from whist_client import HouseRules, RandomnessLeftOutWarning
 from whist_client.game_stream import GameStream
 from whist_protocol.events import commitment_message_of
@@ -19,7 +20,8 @@ async def play(node, cards=2):
     clients = await node.clients(2)
     _, game_id = await start_in_a_room(clients, HouseRules(starting_cards=cards))
     games = await play_out(clients, game_id)
-    return games, verify(await clients[0].proof(game_id), await clients[0].keys())
+    keys = await clients[0].keys()
+    return games, verify(await clients[0].proof(game_id), keys), keys
 
 
 def tamper_with_commands(monkeypatch, change):
@@ -34,13 +36,13 @@ def tamper_with_commands(monkeypatch, change):
 
 @pytest.mark.filterwarnings("error::whist_client.RandomnessLeftOutWarning")
 async def test_an_honest_game_is_confirmed_and_its_receipts_hold(node):
-    games, verdict = await play(node, cards=7)
+    games, verdict, keys = await play(node, cards=7)
     for game in games:
         receipt = read_receipt((await game.confirm()).to_text().encode())
-        assert (check_receipt(receipt, verdict), bool(receipt.moves)) == (True, True)
-    _, another = await play(node)
+        assert (check_receipt(receipt, verdict, keys), bool(receipt.moves)) == (True, True)
+    _, another, _ = await play(node)
     with pytest.raises(ProofError, match="for another game"):
-        check_receipt(receipt, another)
+        check_receipt(receipt, another, keys)
 
 
 async def test_swapped_randomness_is_warned_of_at_once_and_fails_the_receipt(node, monkeypatch):
@@ -79,8 +81,9 @@ async def test_randomness_that_is_held_back_and_called_late_is_warned_of(
         with pytest.warns(RandomnessLeftOutWarning, match="too late"):
             await anext(game.events())
         await play_out(clients, game_id)
-        verdict = verify(await clients[0].proof(game_id), await clients[0].keys())
-        assert check_receipt(await game.confirm(), verdict) is False
+        verdict = verify(await clients[0].proof(game_id), keys := await clients[0].keys())
+        assert check_receipt(await game.confirm(), verdict, keys) is False
+        assert "seat 0 had any say" in "".join(not_proved(verdict, {0: False}))
 
 
 async def test_a_swapped_secret_fails_the_receipt(node, deployment, monkeypatch):
@@ -96,9 +99,9 @@ async def test_a_swapped_secret_fails_the_receipt(node, deployment, monkeypatch)
         return seen
 
     monkeypatch.setattr(updates, "seen_by", promising_another_secret)
-    games, verdict = await play(node)
+    games, verdict, keys = await play(node)
     with pytest.raises(ProofError, match="swapped its secret"):
-        check_receipt(await games[0].receipt(), verdict)
+        check_receipt(games[0].receipt(), verdict, keys)
 
 
 async def test_a_move_that_was_acknowledged_and_changed_fails_the_receipt(node, monkeypatch):
@@ -122,13 +125,54 @@ async def test_a_move_that_was_acknowledged_and_changed_fails_the_receipt(node, 
 async def test_a_player_who_was_shown_something_else_finds_out(node, monkeypatch):
     honest = updates.seen_by
 
-    def with_a_false_deadline(event, seat):
+    def with_a_false_time(event, seat):
         seen = honest(event, seat)
-        if seen.turn_began.number == 2:
-            seen.turn_began.deadline.seconds += 600
+        if seen.HasField("hand_ended"):
+            seen.time.seconds += 600
         return seen
 
-    monkeypatch.setattr(updates, "seen_by", with_a_false_deadline)
-    games, _ = await play(node)
+    monkeypatch.setattr(updates, "seen_by", with_a_false_time)
+    games, *_ = await play(node)
     with pytest.raises(ProofError, match="differs from what you were shown"):
         await games[0].confirm()
+
+
+async def test_a_player_who_was_shown_a_later_deadline_finds_out(node, monkeypatch):
+    honest = updates._with_prompt
+
+    def generous(update, state, seat):
+        if update.turn.number == 2:
+            update.turn.deadline.seconds += 600
+        return honest(update, state, seat)
+
+    monkeypatch.setattr(updates, "_with_prompt", generous)
+    games, *_ = await play(node)
+    with pytest.raises(ProofError, match="deadline that you were shown for turn 2"):
+        await games[0].confirm()
+
+
+async def test_an_edited_receipt_does_not_convict_an_honest_server(node):
+    games, verdict, keys = await play(node)
+    receipt = games[0].receipt()
+    secret_hash = verdict.opened.commitment.secret_hash.hex()
+    for change in (
+        {"opened": receipt.opened.replace(secret_hash, "00" * 32)},
+        {"opened": "ff"},
+        {"seal": receipt.seal.model_copy(update={"last_hash": "00" * 32})},
+        {"seat": 99},
+    ):
+        with pytest.raises(ProofError, match="the receipt does not hold"):
+            check_receipt(receipt.model_copy(update=change), verdict, keys)
+
+
+async def test_a_receipt_from_mid_game_holds_and_other_seats_need_their_own(node):
+    clients = await node.clients(2)
+    _, game_id = await start_in_a_room(clients, HouseRules(starting_cards=1))
+    async with clients[0].sit(game_id) as game:
+        await anext(game.events())
+        receipt = game.receipt()
+    await play_out(clients, game_id)
+    verdict = verify(await clients[0].proof(game_id), keys := await clients[0].keys())
+    assert (receipt.seal, check_receipt(receipt, verdict, keys)) == (None, True)
+    assert "randomness of seat 1 is genuine" in "".join(not_proved(verdict, {0: True}))
+    assert "genuine" not in "".join(not_proved(verdict, {0: True, 1: True}))

@@ -72,31 +72,37 @@ class Figures(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
-    RIVALRIES_SUM_FIELD_NUMBER: _builtins.int
+    RIVALRIES_SUMS_FIELD_NUMBER: _builtins.int
     RATINGS_SUM_FIELD_NUMBER: _builtins.int
+    LISTED_GAMES_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Whose."""
-    rivalries_sum: _builtins.int
-    """Stands for all of ListRivalries: the sum of tag * (games + 3 * ahead + 7 * behind), where the tag
-    is the first four hex digits of the opponent's id, plus one.
-    """
     ratings_sum: _builtins.float
-    """Stands for all of ListRatingChanges: the sum of their ratings' values."""
+    """Stands for all of ListRatingChanges: the sum of each rating's value times its games."""
+    listed_games: _builtins.int
+    """How many of their games ListGames has, leaving out live ones."""
     @_builtins.property
     def stats(self) -> _stats_pb2.PlayerStats:
         """As GetPlayerStats gives them."""
+
+    @_builtins.property
+    def rivalries_sums(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Stands for all of ListRivalries: the sums of tag * games, tag * ahead and tag * behind, where the
+        tag is the first four hex digits of the opponent's id, plus one.
+        """
 
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         stats: _stats_pb2.PlayerStats | None = ...,
-        rivalries_sum: _builtins.int = ...,
+        rivalries_sums: _abc.Iterable[_builtins.int] | None = ...,
         ratings_sum: _builtins.float = ...,
+        listed_games: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["stats", b"stats"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "ratings_sum", b"ratings_sum", "rivalries_sum", b"rivalries_sum", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["listed_games", b"listed_games", "player_id", b"player_id", "ratings_sum", b"ratings_sum", "rivalries_sums", b"rivalries_sums", "stats", b"stats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -240,26 +246,28 @@ class GetRebuildResponse(_message.Message):
     RUNNING_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     HEAD_POSITION_FIELD_NUMBER: _builtins.int
-    PROBLEM_FIELD_NUMBER: _builtins.int
+    DAMAGED_GAME_IDS_FIELD_NUMBER: _builtins.int
     running: _builtins.bool
     """True from the moment that a rebuild or an annulment is accepted, until the new figures are served."""
     position: _builtins.int
     """How far along the log it has got."""
     head_position: _builtins.int
     """Where the log ends."""
-    problem: _builtins.str
-    """Set if it cannot go on."""
+    @_builtins.property
+    def damaged_game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 100 games that the figures being served leave out, because their rows cannot be read."""
+
     def __init__(
         self,
         *,
         running: _builtins.bool = ...,
         position: _builtins.int = ...,
         head_position: _builtins.int = ...,
-        problem: _builtins.str = ...,
+        damaged_game_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["head_position", b"head_position", "position", b"position", "problem", b"problem", "running", b"running"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damaged_game_ids", b"damaged_game_ids", "head_position", b"head_position", "position", b"position", "running", b"running"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,8 +11,8 @@ create table ledger.generations (
     position bigint not null default 0,
     -- It leaves out the games that were annulled at or before this position.
     annulled_through bigint not null,
-    -- Why a rebuild cannot go on.
-    problem text,
+    -- The first hundred games that it leaves out because their rows cannot be read.
+    damaged text[] not null default '{}',
     retired_at timestamptz
 );
 

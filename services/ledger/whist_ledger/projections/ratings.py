@@ -19,8 +19,12 @@ TABLES: Final = """
         value double precision not null,
         deviation double precision not null,
         games integer not null,
-        -- The order of the leaderboard, as one number.
-        sort_key bigint not null
+        -- The order of the leaderboard, as one number: the score in hundredths, lifted above zero,
+        -- and then the end of the id, to break ties.
+        sort_key bigint generated always as (
+            (round((value - 2 * deviation + 10000) * 100)::bigint << 40)
+            + ('x' || right(player_id::text, 10))::bit(40)::bigint
+        ) stored
     );
     create index on {g}_ratings (sort_key);
 
@@ -38,11 +42,10 @@ TABLES: Final = """
 """
 _READ: Final = "select * from {g}_ratings where player_id = any ($1::uuid[])"
 _SAVE: Final = """
-    insert into {g}_ratings
-    select * from unnest($1::uuid[], $2::float8[], $3::float8[], $4::integer[], $5::bigint[])
+    insert into {g}_ratings (player_id, value, deviation, games)
+    select * from unnest($1::uuid[], $2::float8[], $3::float8[], $4::integer[])
     on conflict (player_id) do update
-    set (value, deviation, games, sort_key)
-        = (excluded.value, excluded.deviation, excluded.games, excluded.sort_key)
+    set (value, deviation, games) = (excluded.value, excluded.deviation, excluded.games)
 """
 _ADD_CHANGES: Final = """
     insert into {g}_rating_changes select * from unnest(
@@ -58,7 +61,10 @@ _LEADERS: Final = """
     select *, (select count(*) from {g}_ratings where sort_key >= $1) as above
     from {g}_ratings where sort_key < $1 order by sort_key desc limit $2
 """
-_RANK: Final = "select count(*) + 1 from {g}_ratings where sort_key > $1"
+_RANK: Final = """
+    select count(*) from {g}_ratings
+    where sort_key >= (select sort_key from {g}_ratings where player_id = $1)
+"""
 
 
 async def project(tables: Tables, games: list[Game]) -> None:
@@ -74,15 +80,15 @@ async def project(tables: Tables, games: list[Game]) -> None:
             changes.append((player_id, *when, new.value - old.value, *new))
             ratings[player_id] = new
     await tables.write(_ADD_CHANGES, changes)
-    await tables.write(_SAVE, [(id_, *new, _sort_key(id_, new)) for id_, new in ratings.items()])
+    await tables.write(_SAVE, [(id_, *new) for id_, new in ratings.items()])
 
 
 async def read(tables: Tables, player_ids: list[str]) -> dict[str, Rating]:
     return {str(row["player_id"]): _rating(row) for row in await tables.fetch(_READ, player_ids)}
 
 
-async def rank_of(tables: Tables, player_id: str, rating: Rating) -> int:
-    ((rank,),) = await tables.fetch(_RANK, _sort_key(player_id, rating))
+async def rank_of(tables: Tables, player_id: str) -> int:
+    ((rank,),) = await tables.fetch(_RANK, player_id)
     return int(rank)
 
 
@@ -115,8 +121,3 @@ async def leaders(tables: Tables, page: Page) -> tuple[list[Leader], str]:
 
 def _rating(row: Record) -> Rating:
     return Rating(row["value"], row["deviation"], row["games"])
-
-
-def _sort_key(player_id: str, rating: Rating) -> int:
-    """The score in hundredths, lifted above zero; then the end of the id, to break ties."""
-    return round((rating.score + 10_000) * 100) << 40 | int(player_id[-10:], 16)
