@@ -18,6 +18,7 @@ from harness import Bench, bench, report_latency
 
 from whist.v1.proofs_pb2 import Proof
 from whist_audit import Keys, write_proof
+from whist_fairness.proofs import key_id_of
 
 
 async def with_peak_memory(process: psutil.Process, work: Awaitable[object]) -> tuple[float, str]:
@@ -48,6 +49,9 @@ async def load(stack: Bench, folder: Path, games: int) -> int:
         "select id, left(id::text, 13), left(id::text, 13), now() from unnest($1::uuid[]) as id",
         PLAYERS,
     )
+    public = KEY.public_key()
+    key = key_id_of(public), public.public_bytes_raw()
+    await admin.execute("insert into eventlog.keys (key_id, key) values ($1, $2)", *key)
     events = await admin.fetchval(
         "update eventlog.news_checkpoint set position = "
         "(select max(position) from eventlog.events) returning position"

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from google.protobuf.timestamp_pb2 import Timestamp
+
 import whist_rules as rules
 from whist.v1 import events_pb2 as pb
 from whist.v1.events_pb2 import ACTOR_BOT, ACTOR_CLOCK, ACTOR_OPERATOR, ACTOR_PLAYER, ACTOR_SERVER
@@ -16,24 +18,12 @@ from whist_audit.failure import ProofError
 from whist_fairness.shuffle import RANDOMNESS_BYTES, FairChance
 from whist_protocol.cards import decode_rules
 from whist_protocol.errors import WhistError
-from whist_protocol.events import decode_event, milliseconds, move_in, player_ids
+from whist_protocol.events import decode_event, move_in, player_ids
 
 MISSES_BEFORE_TAKEOVER: Final = 2
 MAX_EXTENSIONS: Final = 3
 _YEAR_10000_S: Final = 253_402_300_800
 _UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_ANY_ACTOR: Final = (ACTOR_SERVER, ACTOR_PLAYER, ACTOR_CLOCK, ACTOR_BOT, ACTOR_OPERATOR)
-_ACTORS: Final[dict[str | None, tuple[int, ...]]] = {
-    "game_opened": (ACTOR_SERVER,),
-    "randomness_closed": (ACTOR_SERVER, ACTOR_CLOCK),
-    "seat_taken_over": (ACTOR_SERVER,),
-    "clock_extended": (ACTOR_SERVER,),
-}
-_TIMES_IN: Final = {
-    "game_opened": ("randomness_deadline",),
-    "turn_began": ("deadline",),
-    "clock_extended": ("deadline", "outage_start", "outage_end"),
-}
 _WHY_WRONG: Final[dict[type, str]] = {
     rules.HandDealt: "the deal does not follow from the secret and the players' randomness",
     rules.CutMade: "the cut does not follow from the secret and the players' randomness",
@@ -70,14 +60,15 @@ def _insist(holds: object, otherwise: str) -> None:
         raise _FoulError(otherwise)
 
 
-def _check_form(event: pb.Event) -> None:
-    kind, times = event.WhichOneof("kind"), [event.time]
-    _insist(event.actor in _ACTORS.get(kind, _ANY_ACTOR), "it is not that actor's to do")
-    if kind and kind in _TIMES_IN:
-        times += [getattr(getattr(event, kind), name) for name in _TIMES_IN[kind]]
-    for time in times:
-        if not (0 <= time.seconds < _YEAR_10000_S and 0 <= time.nanos < 10**9):
-            raise _FoulError("it has a time that is out of range")
+def _ms(time: Timestamp) -> int:
+    seconds, nanos = time.seconds, time.nanos
+    if not (0 <= seconds < _YEAR_10000_S and 0 <= nanos < 10**9):
+        raise _FoulError("it has a time that is out of range")
+    return seconds * 1000 + nanos // 1_000_000
+
+
+def _check_actor(event: pb.Event, *allowed: int) -> None:
+    _insist(event.actor in allowed, "it is not that actor's to do")
 
 
 def referee(events: Sequence[pb.Event]) -> Findings:
@@ -105,14 +96,14 @@ class _Referee:
         _insist(len(people) == len(seats) or not opened.setup.rated, "a game with a bot is rated")
         names = [seat.bot for seat in seats if not seat.player_id]
         _insist(all(map(_UUID.fullmatch, people)) and all(names), "a seat has no proper occupant")
-        _check_form(first)
+        _check_actor(first, ACTOR_SERVER)
         self._game = rules.new_game(len(seats), decode_rules(opened.setup.rules, len(seats)))
         self._people = {n for n, seat in enumerate(seats) if seat.player_id}
         self._present = set(self._people)
         """The people who play their own seats."""
         self._turn_ms = opened.setup.turn_timeout.seconds * 1000
-        self._now_ms = milliseconds(first.time)
-        self._deadline_ms = milliseconds(opened.randomness_deadline)
+        self._now_ms = _ms(first.time)
+        self._deadline_ms = _ms(opened.randomness_deadline)
         _insist(min(self._turn_ms, self._deadline_ms - self._now_ms) > 0, "a clock allows no time")
         self._extensions = 0
         self._misses: Counter[int] = Counter()
@@ -123,8 +114,7 @@ class _Referee:
         self._is_over = False
 
     def hear(self, event: pb.Event) -> None:
-        _check_form(event)
-        now_ms = milliseconds(event.time)
+        now_ms = _ms(event.time)
         _insist(now_ms >= self._now_ms, "its time is before that of the event before it")
         _insist(not self._is_over, "it comes after the game's end")
         self._now_ms, kind = now_ms, event.WhichOneof("kind")
@@ -137,14 +127,17 @@ class _Referee:
             case "randomness_added":
                 self._add_randomness(event.randomness_added, event.actor)
             case "randomness_closed":
+                _check_actor(event, ACTOR_SERVER, ACTOR_CLOCK)
                 self._close_randomness(event.randomness_closed)
             case "seat_taken_over":
+                _check_actor(event, ACTOR_SERVER)
                 self._take_over(event.seat_taken_over.seat)
             case "seat_reclaimed":
                 self._reclaim(event.seat_reclaimed.seat, event.actor)
             case "player_resigned":
                 self._resign(event.player_resigned.seat, event.actor)
             case "clock_extended":
+                _check_actor(event, ACTOR_SERVER)
                 self._extend(event.clock_extended)
             case "game_ended":
                 self._void(event)
@@ -160,7 +153,7 @@ class _Referee:
         self._game = rules.evolve(self._game, due)
         match due:
             case rules.TurnBegan():
-                self._deadline_ms, self._extensions = milliseconds(event.turn_began.deadline), 0
+                self._deadline_ms, self._extensions = _ms(event.turn_began.deadline), 0
                 is_full = self._deadline_ms == self._now_ms + self._turn_ms
                 _insist(is_full, "the deadline is not the one that the game's clock gives")
             case rules.HandDealt():
@@ -246,9 +239,10 @@ class _Referee:
         self.findings.resigned.append(seat)
 
     def _extend(self, extended: pb.ClockExtended) -> None:
-        turn, deadline_ms = self._game.board.turn, milliseconds(extended.deadline)
+        turn, deadline_ms = self._game.board.turn, _ms(extended.deadline)
         _insist(extended.turn == (turn.number if turn else 0), "it extends another turn's clock")
         _insist(deadline_ms >= self._deadline_ms, "it shortens the clock that it claims to extend")
+        _insist(_ms(extended.outage_start) <= _ms(extended.outage_end), "its outage is backwards")
         _insist(self._extensions < MAX_EXTENSIONS, "the clock is extended too often")
         self._deadline_ms = deadline_ms
         self._extensions += 1
