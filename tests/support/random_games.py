@@ -11,8 +11,7 @@ from whist_rules import (
     MakeMove,
     Start,
     Trumps,
-    decide,
-    evolve,
+    advance,
     new_game,
     view_of,
 )
@@ -33,9 +32,7 @@ def random_game(seats, rules, seed=0):
     rng, chance = Random(name), FairChance(b"secret", name, [])
     game, command = new_game(seats, rules), Start()
     while True:
-        events = decide(game, command, chance)
-        for event in events:
-            game = evolve(game, event)
+        events, game = advance(game, command, chance)
         yield game, chance, events
         if (turn := game.board.turn) is None:
             return

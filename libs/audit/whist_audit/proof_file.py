@@ -3,12 +3,16 @@
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import with_config
+from typing_extensions import TypedDict
+
 from whist.v1.proofs_pb2 import Proof, SealedRecord
 from whist_audit.documents import Document, Hex, Id, Part, SealPart, read_bytes
 from whist_fairness.proofs import annulment_id
 
 
-class _Link(Part):
+@with_config(Part.model_config)
+class _Link(TypedDict):  # There are hundreds in a file, and a model is slower to make.
     body: Hex
     hash: Hex
 
@@ -27,8 +31,8 @@ class _Record(Part):
     def to_proto(self, record_id: str) -> SealedRecord:
         return SealedRecord(
             id=record_id,
-            bodies=[bytes.fromhex(link.body) for link in self.events],
-            hashes=[bytes.fromhex(link.hash) for link in self.events],
+            bodies=[bytes.fromhex(link["body"]) for link in self.events],
+            hashes=[bytes.fromhex(link["hash"]) for link in self.events],
             seal=self.seal.to_proto(),
         )
 

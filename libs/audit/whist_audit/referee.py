@@ -110,7 +110,7 @@ class _Referee:
         self._randomness: dict[int, bytes] = {}
         self._chance: FairChance | None = None
         self._due: deque[rules.Event] = deque()
-        """What the rules say must come next."""
+        """What the rules say must come next. `_game` is already past these."""
         self._is_over = False
 
     def hear(self, event: pb.Event) -> None:
@@ -150,7 +150,6 @@ class _Referee:
         due = self._due.popleft()
         _insist(decode_event(event) == due, _WHY_WRONG[type(due)])
         _insist(event.actor == ACTOR_SERVER, "it is the server's doing, and says otherwise")
-        self._game = rules.evolve(self._game, due)
         match due:
             case rules.TurnBegan():
                 self._deadline_ms, self._extensions = _ms(event.turn_began.deadline), 0
@@ -173,13 +172,13 @@ class _Referee:
         (seat, move), turn = move_in(event), self._game.board.turn
         if turn is None or self._chance is None:
             raise _FoulError("a move is made before the deal")
-        decided = rules.decide(self._game, rules.MakeMove(seat, turn.number, move), self._chance)
-        if isinstance(decided, rules.Refusal):
-            why = decided.name.lower().replace("_", " ")
+        step = rules.advance(self._game, rules.MakeMove(seat, turn.number, move), self._chance)
+        if isinstance(step, rules.Refusal):
+            why = step.name.lower().replace("_", " ")
             raise _FoulError(f"seat {seat}'s move {move} is illegal: {why}")
         self._check_who_moved(seat, event.actor)
-        self._game = rules.evolve(self._game, decided[0])
-        self._due.extend(decided[1:])
+        self._game = step.game
+        self._due.extend(step.events[1:])
         self.findings.moves += 1
 
     def _check_who_moved(self, seat: int, actor: int) -> None:
@@ -217,9 +216,10 @@ class _Referee:
         _insist(is_time, "the cards are dealt before the deadline for randomness")
         by_seat = [self._randomness.get(seat, b"") for seat in range(self._game.board.seats)]
         self._chance = FairChance(self._opened.secret, self._opened.game_id, by_seat)
-        decided = rules.decide(self._game, rules.Start(), self._chance)
-        assert not isinstance(decided, rules.Refusal), "no hand has been dealt"
-        self._due.extend(decided)
+        step = rules.advance(self._game, rules.Start(), self._chance)
+        assert not isinstance(step, rules.Refusal), "no hand has been dealt"
+        self._game = step.game
+        self._due.extend(step.events)
 
     def _take_over(self, seat: int) -> None:
         has_missed = self._misses.pop(seat, 0) >= MISSES_BEFORE_TAKEOVER

@@ -14,8 +14,7 @@ from whist_rules import (
     MakeMove,
     Refusal,
     Start,
-    decide,
-    evolve,
+    advance,
     new_game,
     view_of,
 )
@@ -35,12 +34,11 @@ def play_game(
     command: Command = Start()
     moves = 0
     while True:
-        events = decide(game, command, chance)
-        if isinstance(events, Refusal):
-            raise RuntimeError(f"a bot chose an illegal move: {events.value}")
-        history += events
-        for event in events:
-            game = evolve(game, event)
+        step = advance(game, command, chance)
+        if isinstance(step, Refusal):
+            raise RuntimeError(f"a bot chose an illegal move: {step.value}")
+        history += step.events
+        game = step.game
         turn = game.board.turn
         if turn is None:
             assert game.board.result, "a started game has either a turn or a result"

@@ -1,7 +1,7 @@
 """Knock-Out Whist as a pure decide/evolve core. docs/rules.md is the rule book."""
 
 from whist_rules.cards import KNOCK, PACK, SUITS, Card, Knock, Move, Suit, parse_card, parse_move
-from whist_rules.decide import Command, MakeMove, Refusal, Start, decide
+from whist_rules.decide import Command, MakeMove, Refusal, Start, Step, advance, decide
 from whist_rules.events import (
     CardPlayed,
     CutCard,
@@ -66,6 +66,7 @@ __all__ = [
     "Record",
     "Refusal",
     "Start",
+    "Step",
     "Suit",
     "Trick",
     "TrickTaken",
@@ -74,6 +75,7 @@ __all__ = [
     "TurnBegan",
     "TurnKind",
     "View",
+    "advance",
     "decide",
     "evolve",
     "evolve_view",

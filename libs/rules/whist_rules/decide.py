@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from whist_rules.cards import KNOCK, Card, Move, Suit
 from whist_rules.events import (
@@ -21,7 +22,7 @@ from whist_rules.events import (
 )
 from whist_rules.hand import Chance, award_places, cut, deal, end_hand
 from whist_rules.house_rules import FirstLead
-from whist_rules.state import Board, Game, evolve_board
+from whist_rules.state import Board, Game, evolve_board, evolve_holdings
 from whist_rules.trick import first_with_a_card, legal_moves, next_to_play, suit_led, winning_play
 
 
@@ -58,16 +59,27 @@ class Refusal(Enum):
     NO_KNOCK_IN_LAST_TRICK = "a dog may not knock in the last trick of a hand"
 
 
+class Step(NamedTuple):
+    events: list[Event]
+    game: Game
+    """As it stands after them."""
+
+
 def decide(game: Game, command: Command, chance: Chance) -> list[Event] | Refusal:
     """The command's own event and all that follows from it, up to the next turn or the end."""
-    board = game.board
+    step = advance(game, command, chance)
+    return step if isinstance(step, Refusal) else step.events
+
+
+def advance(game: Game, command: Command, chance: Chance) -> Step | Refusal:
+    """`decide` and `evolve` in one pass, since deciding works out the next state anyway."""
     match command:
         case MakeMove():
-            return _refusal(game, command) or _play_on(board, _event_for(command), chance)
+            return _refusal(game, command) or _play_on(game, _event_for(command), chance)
         case Start():
-            if board.hand:
+            if game.board.hand:
                 return Refusal.GAME_ALREADY_STARTED
-            return _play_on(board, deal(board, chance), chance)
+            return _play_on(game, deal(game.board, chance), chance)
 
 
 def _refusal(game: Game, command: MakeMove) -> Refusal | None:
@@ -106,10 +118,10 @@ def _event_for(command: MakeMove) -> Event:
     return Knocked(command.seat)
 
 
-def _play_on(board: Board, event: Event, chance: Chance) -> list[Event]:
-    events = [event]
+def _play_on(game: Game, event: Event, chance: Chance) -> Step:
+    events, (board, holdings) = [event], game
     while not isinstance(event, (TurnBegan, GameWon, GameVoided)):
-        board = evolve_board(board, event)
+        board, holdings = evolve_board(board, event), evolve_holdings(holdings, event)
         match event:
             case CardPlayed() | Knocked():
                 event = _after_play(board)
@@ -120,7 +132,7 @@ def _play_on(board: Board, event: Event, chance: Chance) -> list[Event]:
             case HandEnded() | CutMade():
                 event = _between_hands(board, chance)
         events.append(event)
-    return events
+    return Step(events, Game(evolve_board(board, event), holdings))
 
 
 def _after_play(board: Board) -> Event:

@@ -85,12 +85,13 @@ def new_game(seats: int, rules: HouseRules) -> Game:
 
 
 def evolve(game: Game, event: Event) -> Game:
-    holdings = game.holdings
+    return Game(evolve_board(game.board, event), evolve_holdings(game.holdings, event))
+
+
+def evolve_holdings(holdings: tuple[Cards, ...], event: Event) -> tuple[Cards, ...]:
     if isinstance(event, CardPlayed):
-        holdings = _with(holdings, event.seat, without(holdings[event.seat], event.card))
-    elif isinstance(event, HandDealt):
-        holdings = event.holdings
-    return Game(evolve_board(game.board, event), holdings)
+        return _with(holdings, event.seat, without(holdings[event.seat], event.card))
+    return event.holdings if isinstance(event, HandDealt) else holdings
 
 
 def evolve_board(board: Board, event: Event) -> Board:

@@ -63,7 +63,10 @@ def test_games_end_with_one_winner_and_consistent_places(seats):
 
 def test_a_replay_equals_the_live_state(seats):
     for rules, steps in games(seats):
-        assert reduce(evolve, history(steps), new_game(seats, rules)) == steps[-1][0]
+        replayed = new_game(seats, rules)
+        for game, _, events in steps:
+            replayed = reduce(evolve, events, replayed)
+            assert replayed == game
 
 
 def test_a_client_that_follows_the_events_has_the_servers_view(seats):
