@@ -15,6 +15,7 @@ from google.protobuf import json_format
 from whist.v1.accounts_pb2 import Session
 from whist.v1.players_pb2 import ROLE_OPERATOR, Player
 from whist_client import Client, WhistError
+from whist_protocol.channels import TLS_SCHEME
 from whist_service.clock import system_clock
 from whist_service.keys import private_key
 from whist_service.settings import SetupError, load_settings
@@ -101,6 +102,19 @@ async def is_known_to(server: str, client: Client) -> bool:
         if error.code is grpc.StatusCode.UNIMPLEMENTED:  # One service, without the lobby.
             return True
         if error.reason == error.code.name:
-            raise click.ClickException(f"no whist server answers at {server}") from None
+            raise click.ClickException(_why_unreachable(server, error.message)) from None
         raise
     return True
+
+
+def _why_unreachable(server: str, cause: str) -> str:
+    """gRPC tells the cause only in words."""
+    if "CERTIFICATE_VERIFY_FAILED" in cause:
+        return f"the certificate of {server} is expired or not trusted; see WHIST_TLS_CA"
+    if "Hostname Verification" in cause or "not in peer certificate" in cause:
+        return f"the certificate of {server} is for another name"
+    if "WRONG_VERSION_NUMBER" in cause:
+        return f"{server} does not speak TLS"
+    if "Socket closed" in cause and not server.startswith(TLS_SCHEME):
+        return f"{server} hung up; if it speaks TLS, write {TLS_SCHEME}{server}"
+    return f"no whist server answers at {server}"

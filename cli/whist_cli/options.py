@@ -10,6 +10,7 @@ import click
 from whist_audit import Keys, ProofError, Receipt, read_keys, read_receipt
 from whist_cli.identity import Identity
 from whist_client.client import DEFAULT_SERVER
+from whist_protocol.channels import TLS_SCHEME
 from whist_rules import MAX_SEATS, MIN_SEATS, HouseRules
 from whist_service.settings import check_address
 
@@ -18,9 +19,11 @@ T = TypeVar("T")
 
 def _read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
-        return text and check_address(text)
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from None
+        if text:
+            check_address(text.removeprefix(TLS_SCHEME))
+    except ValueError:
+        raise click.BadParameter("must be HOST:PORT or tls://HOST:PORT") from None
+    return text
 
 
 def split_rules(texts: tuple[str, ...]) -> dict[str, str]:
@@ -56,7 +59,7 @@ server_option = click.option(
     show_envvar=True,
     metavar="HOST:PORT",
     callback=_read_server,
-    help="The server to use.",
+    help="The server to use. Put tls:// before it for TLS.",
 )
 rule_option = click.option(
     "--rule",

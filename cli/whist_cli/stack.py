@@ -10,7 +10,8 @@ import whist_ledger.app
 import whist_lobby.app
 import whist_table.app
 from whist_service import revocations
-from whist_service.host import Service, check_port_is_free, serving
+from whist_service.host import Service, serving
+from whist_service.ports import check_port_is_free
 from whist_service.schemas import migrate
 from whist_stack.local import LocalServers, local_servers
 

@@ -2,6 +2,7 @@ import asyncio
 
 import asyncpg
 import pytest
+from prometheus_client import CollectorRegistry
 
 from tests.support.wire import new_id
 from whist.v1.events_pb2 import Event, Knocked
@@ -34,7 +35,7 @@ async def new_writer(deployment):
             writer.notices.append(notice)
 
         database = await Database.connect(deployment.settings(), "table")
-        writer = Writer(database, announce)
+        writer = Writer(database, announce, 1000, CollectorRegistry())
         writer.notices, writer.log, writer.schedule = [], EventLog(database), Schedule(database)
         deployment.stack.callback(database.close)
         deployment.stack.callback(asyncio.create_task(writer.run()).cancel)
@@ -131,5 +132,5 @@ async def test_replicas_that_start_together_migrate_once(deployment):
         await deployment.start("table")
     await asyncio.gather(*(migrate(deployment.settings(), SCHEMAS) for _ in range(5)))
     applied = await admin.fetchval("select count(*) from whist.migrations")
-    assert applied == sum(len(schema.migrations()) for schema in SCHEMAS)
+    assert applied == sum(len(schema.migrations) for schema in SCHEMAS)
     await deployment.start("table")

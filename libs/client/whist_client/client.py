@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator, Callable
+from pathlib import Path
 from typing import Final, Self
 
 from whist.v1 import table_pb2
@@ -14,6 +15,7 @@ from whist_client.game import Game
 from whist_client.game_stream import GameStream
 from whist_client.ledger import LedgerCalls
 from whist_client.rooms import RoomCalls
+from whist_protocol.channels import open_channel
 
 DEFAULT_SERVER: Final = "127.0.0.1:7400"
 
@@ -23,7 +25,8 @@ class Client(RoomCalls, LedgerCalls):
 
     `server` defaults to WHIST_SERVER, then to a local `whist up`. To be the same player again,
     store each session that `on_session` is given, and pass the last as `session`. A call that
-    keeps failing is given up after `patience_s`.
+    keeps failing is given up after `patience_s`. A server written `tls://HOST:PORT` is reached
+    over TLS; `tls_ca`, or else WHIST_TLS_CA, names a PEM file to trust in place of the usual.
     """
 
     def __init__(
@@ -33,9 +36,11 @@ class Client(RoomCalls, LedgerCalls):
         session: Session | None = None,
         on_session: Callable[[Session | None], object] | None = None,
         patience_s: float = 60,
+        tls_ca: str | Path | None = None,
     ) -> None:
         server = server or os.environ.get("WHIST_SERVER") or DEFAULT_SERVER
-        self._connection = Connection(server, session, on_session, patience_s)
+        channel = open_channel(server, tls_ca or os.environ.get("WHIST_TLS_CA"))
+        self._connection = Connection(channel, session, on_session, patience_s)
         self.admin = Admin(self._connection)
         self.auditor = Auditor(self._connection)
 

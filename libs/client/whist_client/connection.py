@@ -18,7 +18,7 @@ from whist.v1.lobby_pb2_grpc import LobbyServiceStub
 from whist.v1.players_pb2 import Player
 from whist.v1.quick_match_pb2_grpc import QuickMatchServiceStub
 from whist.v1.table_pb2_grpc import TableServiceStub
-from whist_protocol.channels import GAME_ID_HEADER, bearer, open_channel
+from whist_protocol.channels import GAME_ID_HEADER, bearer
 from whist_protocol.errors import Reason, WhistError
 
 Request = TypeVar("Request")
@@ -42,12 +42,12 @@ def new_request_id() -> str:
 class Connection:
     def __init__(
         self,
-        address: str,
+        channel: grpc.aio.Channel,
         session: Session | None,
         on_session: Callable[[Session | None], object] | None,
         patience_s: float,
     ) -> None:
-        self.channel = open_channel(address)
+        self.channel = channel
         self.accounts = AccountServiceStub(self.channel)
         self.lobby = LobbyServiceStub(self.channel)
         self.chat = ChatServiceStub(self.channel)

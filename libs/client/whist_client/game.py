@@ -157,14 +157,18 @@ class Game:
         self._witness.compare_with(verdict)
         return receipt
 
-    async def send(self, command: pb.Command) -> None:
-        """Returns once the command is stored, and `view` shows it."""
+    async def send(self, command: pb.Command) -> int:
+        """Returns the number of its event, once that is stored and `view` shows it.
+
+        A command with no request id is given one, so sending it again is a retry.
+        """
         if self._failure:
             raise self._failure
         sequence = await self._stream.send(command)
         if command.HasField("make_move"):
             self._witness.note_move(sequence, decode_move(command.make_move.move))
         await self._until(lambda: self.latest.sequence >= sequence or bool(self._ended))
+        return sequence
 
     def _has_control(self, control: pb.Control.ValueType) -> bool:
         return self.view.seat is not None and self.latest.controls[self.view.seat] == control

@@ -53,7 +53,7 @@ class GameStream:
 
     async def send(self, command: pb.Command) -> int:
         """Returns the sequence number of the command's event, or raises why it was refused."""
-        command.request_id = new_request_id()
+        command.request_id = command.request_id or new_request_id()
         if answer := await self._send_on_stream(command):
             if answer.HasField("sequence"):
                 return answer.sequence

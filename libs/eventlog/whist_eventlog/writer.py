@@ -1,22 +1,24 @@
 """Group commit. One task sends whatever queued up during the last commit, with no timer."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Final
 
 import asyncpg
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
 from whist.v1.news_pb2 import GameProgress, LogNotice
 from whist_eventlog.reader import SQL, StoredEvent
-from whist_protocol.errors import Reason, WhistError
+from whist_protocol.errors import WhistError
 from whist_protocol.events import player_ids
 from whist_service.clock import to_datetime
-from whist_service.database import Database
+from whist_service.database import Database, overloaded
 
 MAX_BATCH: Final = 256
-MAX_WAITING: Final = 10_000
+_COMMIT_BUCKETS_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,19 +54,36 @@ Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
 
 class Writer:
     def __init__(
-        self, database: Database, announce: Callable[[LogNotice], Awaitable[None]]
+        self,
+        database: Database,
+        announce: Callable[[LogNotice], Awaitable[None]],
+        max_waiting: int,
+        metrics: CollectorRegistry,
     ) -> None:
         self._database = database
         self._announce = announce
         self._waiting: Batch = {}
+        self._max_waiting = max_waiting
         self._has_work = asyncio.Event()
+        self._commit_time = Histogram(
+            "whist_commit_seconds", "Time for a commit", buckets=_COMMIT_BUCKETS_S, registry=metrics
+        )
+        sizes = [2**power for power in range(MAX_BATCH.bit_length())]
+        self._batch_size = Histogram(
+            "whist_commit_batch_size", "Games in a commit", buckets=sizes, registry=metrics
+        )
+        self._conflicts = Counter(
+            "whist_commit_conflicts", "Races lost to another replica", registry=metrics
+        )
+        waiting = Gauge("whist_commit_queue", "Games waiting for a commit", registry=metrics)
+        waiting.set_function(self._waiting.__len__)
 
     async def append(self, addition: Addition) -> bool:
         """True once committed; False on a conflict. If it raises, the outcome is unknown."""
         while queued := self._waiting.get(addition.game_id):  # A batch has one for each game.
             await asyncio.wait([queued[1]])
-        if len(self._waiting) >= MAX_WAITING:
-            raise WhistError.of(Reason.RATE_LIMITED, "the server is overloaded", retry_after_s=1)
+        if len(self._waiting) >= self._max_waiting:
+            raise overloaded()
         outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting[addition.game_id] = addition, outcome
         self._has_work.set()
@@ -78,6 +97,7 @@ class Writer:
             await self._commit(batch)
 
     async def _commit(self, batch: Batch) -> None:
+        started = time.perf_counter()
         try:
             rows = await self._send([addition.as_row() for addition, _ in batch.values()])
         except Exception as error:
@@ -88,6 +108,9 @@ class Writer:
                 for game_id, entry in batch.items():
                     await self._commit({game_id: entry})
             return
+        self._commit_time.observe(time.perf_counter() - started)
+        self._batch_size.observe(len(batch))
+        self._conflicts.inc(len(batch) - len(rows))
         appended = {row["game_id"] for row in rows}
         for game_id, (_, outcome) in batch.items():
             outcome.set_result(game_id in appended)

@@ -1,10 +1,13 @@
 """How to connect to a server."""
 
+from pathlib import Path
 from typing import Final
 
 import grpc
 
 GAME_ID_HEADER: Final = "whist-game-id"
+REQUEST_ID_HEADER: Final = "whist-request-id"
+TLS_SCHEME: Final = "tls://"
 PING_EVERY_MS: Final = 30_000
 
 _OPTIONS: Final = (
@@ -20,8 +23,12 @@ _OPTIONS: Final = (
 )
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
-    return grpc.aio.insecure_channel(address, _OPTIONS)
+def open_channel(address: str, tls_ca: str | Path | None = None) -> grpc.aio.Channel:
+    """`HOST:PORT`, or `tls://HOST:PORT`. `tls_ca` is a PEM file to trust in place of the usual."""
+    if not address.startswith(TLS_SCHEME):
+        return grpc.aio.insecure_channel(address, _OPTIONS)
+    credentials = grpc.ssl_channel_credentials(Path(tls_ca).read_bytes() if tls_ca else None)
+    return grpc.aio.secure_channel(address.removeprefix(TLS_SCHEME), credentials, _OPTIONS)
 
 
 def bearer(token: str) -> tuple[str, str]:

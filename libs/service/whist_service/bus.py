@@ -1,8 +1,10 @@
 """NATS. It carries news and never the truth, so a service starts and works without it."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from itertools import cycle
 from typing import Final
 
 import nats.errors
@@ -31,13 +33,18 @@ class Bus:
     def __init__(self, settings: Settings, service: str) -> None:
         self.news_stream = f"{settings.nats_prefix.upper()}_GAMES"
         self._settings = settings
-        self._url = settings.required("nats_url")
+        urls = settings.required("nats_url").split(",")
+        self._urls = cycle(random.sample(urls, len(urls)))
         self._password = settings.required("nats_password")
         self._service = service
         self._client = Client()
         self._listeners: dict[str, Callable[[Msg], Awaitable[None]]] = {}
         self._news_stream_checked = False
         self._trouble_reported = False
+
+    @property
+    def is_connected(self) -> bool:
+        return self._client.is_connected
 
     def subject(self, topic: str) -> str:
         return f"{self._settings.nats_prefix}.{topic}"
@@ -98,13 +105,14 @@ class Bus:
             closed.set()
 
         await client.connect(
-            self._url,
+            next(self._urls),
             user=self._settings.nats_user,
             password=self._password,
             name=f"whist-{self._service}",
             no_echo=True,
             allow_reconnect=False,
-            ping_interval=10,
+            ping_interval=5,
+            connect_timeout=_TIMEOUT_S,
             pending_size=0,
             error_cb=self._report,
             closed_cb=on_closed,
@@ -125,6 +133,7 @@ class Bus:
                 subjects=[self.subject("games.*")],
                 max_age=NEWS_MAX_AGE_S,
                 max_bytes=NEWS_MAX_BYTES,
+                num_replicas=self._settings.nats_replicas,
             )
         self._news_stream_checked = True
 

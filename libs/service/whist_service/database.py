@@ -1,8 +1,8 @@
 """Postgres, as services use it: named queries from `.sql` files, and outages as one typed error."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from importlib import resources
 from typing import TYPE_CHECKING, Any, Final, Self
 
@@ -27,12 +27,17 @@ OUTAGES: Final = (
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
     asyncpg.DeadlockDetectedError,
+    asyncpg.PostgresSystemError,  # The disk is failing.
+    asyncpg.ReadOnlySQLTransactionError,  # A standby, or a hosted server whose disk is full.
+    asyncpg.IdleInTransactionSessionTimeoutError,
 )
 _SESSION: Final = {
     "jit": "off",
     "default_transaction_isolation": "read committed",
     # A frozen service must not keep its locks.
-    "idle_in_transaction_session_timeout": "10s",
+    "idle_in_transaction_session_timeout": "4s",
+    # Nor may a query that was given up on run for ever.
+    "statement_timeout": f"{TIMEOUT_S + 1}s",
 }
 
 
@@ -51,12 +56,37 @@ def cannot_connect(user: str, error: Exception) -> SetupError:
     return SetupError(f"cannot connect to Postgres as {user}: {error or 'no answer'}")
 
 
+def overloaded() -> WhistError:
+    return WhistError.of(Reason.OVERLOADED, "the server is overloaded", retry_after_s=1)
+
+
+def _not_answering() -> WhistError:
+    return WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the database is not answering; try again")
+
+
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[Record]") -> None:
+    def __init__(
+        self,
+        pool: "asyncpg.Pool[Record]",
+        is_down: Callable[[], bool],
+        timeout_s: float,
+        max_waiting: int,
+    ) -> None:
         self._pool = pool
+        self._is_down = is_down
+        self._timeout_s = timeout_s
+        self._max_users = MAX_CONNECTIONS + max_waiting
+        self._users = 0
 
     @classmethod
-    async def connect(cls, settings: Settings, service: str) -> Self:
+    async def connect(
+        cls,
+        settings: Settings,
+        service: str,
+        is_down: Callable[[], bool] = lambda: False,
+        timeout_s: float = TIMEOUT_S,
+    ) -> Self:
+        """While `is_down` says so, queries fail at once instead of waiting to time out."""
         try:
             pool = await asyncpg.create_pool(
                 settings.required("database_url"),
@@ -65,13 +95,13 @@ class Database:
                 min_size=1,
                 max_size=MAX_CONNECTIONS,
                 timeout=TIMEOUT_S,
-                command_timeout=TIMEOUT_S,
+                command_timeout=timeout_s,
                 server_settings={**_SESSION, "application_name": role_of(service)},
                 reset=_keep_session,
             )
         except (*OUTAGES, asyncpg.PostgresError) as error:
             raise cannot_connect(role_of(service), error) from None
-        return cls(pool)
+        return cls(pool, is_down, timeout_s, settings.max_waiting_for_database)
 
     def close(self) -> None:
         self._pool.terminate()
@@ -87,16 +117,34 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
         async with self.connection() as connection, connection.transaction():
-            yield connection
+            with _dropped_if_silent(connection):  # Before the rollback, which would wait as well.
+                yield connection
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
+        if self._is_down():
+            raise _not_answering()
+        if self._users >= self._max_users:
+            raise overloaded()
+        self._users += 1
         try:
-            async with self._pool.acquire(timeout=TIMEOUT_S) as connection:
-                yield connection
+            async with self._pool.acquire(timeout=self._timeout_s) as connection:
+                with _dropped_if_silent(connection):
+                    yield connection
         except OUTAGES as error:
-            message = "the database is not answering; try again"
-            raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message) from error
+            raise _not_answering() from error
+        finally:
+            self._users -= 1
+
+
+@contextmanager
+def _dropped_if_silent(connection: Connection) -> Iterator[None]:
+    """The pool would otherwise wait for a frozen server to confirm that the query is cancelled."""
+    try:
+        yield
+    except TimeoutError:
+        connection.terminate()
+        raise
 
 
 async def _keep_session(_connection: object) -> None:

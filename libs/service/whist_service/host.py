@@ -1,8 +1,6 @@
 """Runs one or more services on one port, and owns everything that must be stopped with them."""
 
 import asyncio
-import errno
-import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final
@@ -12,6 +10,7 @@ import structlog
 from google.protobuf.descriptor import FileDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
+from prometheus_client import Gauge
 
 from whist.v1 import (
     accounts_pb2,
@@ -23,23 +22,27 @@ from whist.v1 import (
     quick_match_pb2,
     table_pb2,
 )
-from whist_protocol.channels import PING_EVERY_MS, open_channel
+from whist_protocol.channels import open_channel
 from whist_service import revocations
 from whist_service.bus import Bus
 from whist_service.chores import Chore
 from whist_service.clock import Clock, system_clock
 from whist_service.database import Database
-from whist_service.keys import public_key
+from whist_service.keys import token_public_keys
+from whist_service.monitoring import monitoring, new_registry
+from whist_service.ports import bound_server
 from whist_service.rate_limit import RateLimit
+from whist_service.readiness import PROBE_EVERY_S, PROBE_TIMEOUT_S, Readiness
 from whist_service.rpc import Router
-from whist_service.schemas import Schema, check_migrated
-from whist_service.settings import Settings, SetupError
+from whist_service.schemas import Schema, check_schemas
+from whist_service.settings import Settings
 from whist_service.streams import Streams
 from whist_service.tokens import PLAYERS, TokenChecker
 
 log = structlog.get_logger()
 
 STOP_GRACE_S: Final = 3
+_Status: Final = health_pb2.HealthCheckResponse
 PUBLIC_API: Final = [
     service
     for api in (
@@ -54,19 +57,6 @@ PUBLIC_API: Final = [
     )
     for service in api.DESCRIPTOR.services_by_name.values()
 ]
-_SERVER_OPTIONS: Final = (
-    # Otherwise two servers share a port without a word.
-    ("grpc.so_reuseport", 0),
-    # A backstop. The limit that callers meet is in streams.py, and has a typed reason.
-    ("grpc.max_receive_message_length", 4 * 1024 * 1024),
-    # Notice clients that vanish, and let clients do the same.
-    ("grpc.keepalive_time_ms", 2 * PING_EVERY_MS),
-    ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-    # Otherwise part of a crowd that reconnects at once is cancelled.
-    ("grpc.server.max_pending_requests", 20_000),
-    ("grpc.server.max_pending_requests_hard_limit", 30_000),
-)
 
 Service = Callable[["Host"], Awaitable[None]]
 """Builds a service's parts, and hands them to the host."""
@@ -80,23 +70,26 @@ class Host:
         self.clock = clock
         self._services = services
         self._stack = stack
+        self._readiness = Readiness()
+        self.metrics = new_registry(self._readiness)
         calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
         self._revocations = revocations.Revocations()
-        key = public_key(settings, "token_public_key")
-        tokens = TokenChecker(key, clock, self._revocations.why_revoked)
+        tokens = TokenChecker(*token_public_keys(settings), clock, self._revocations.why_revoked)
         self._databases: list[Database] = []
-        self._streams = Streams(settings, calls)
-        self._router = Router(tokens, calls, self._streams, settings.trusted_proxies)
+        self._schemas = {revocations.SCHEMA}
+        self._buses: list[Bus] = []
+        self._streams = Streams(settings, calls, self.metrics)
+        self._router = Router(tokens, calls, self._streams, settings.trusted_proxies, self.metrics)
         self._exposed: list[str] = []
         self._chores: list[Chore] = []
-        self._server = grpc.aio.server(options=_SERVER_OPTIONS)
-        self.address = _bind(self._server, settings.listen)
+        self._health = health.aio.HealthServicer()
+        self._server, self.address = bound_server(settings.listen)
 
     async def database(self, service: str, *schemas: Schema) -> Database:
-        database = await Database.connect(self.settings, service)
+        database = await Database.connect(self.settings, service, self._readiness.database_is_down)
         self._stack.callback(database.close)
-        for schema in (*schemas, revocations.SCHEMA):
-            await check_migrated(database, schema)
+        self._schemas.update(schemas)
+        await check_schemas(database, self._schemas)
         self._databases.append(database)
         return database
 
@@ -106,7 +99,7 @@ class Host:
             self._streams.end_revoked(self._revocations.why_revoked)
 
     def bus(self, service: str) -> Bus:
-        bus = Bus(self.settings, service)
+        self._buses.append(bus := Bus(self.settings, service))
         self.keep_running("connect to NATS", bus.keep_connected)
         return bus
 
@@ -144,10 +137,8 @@ class Host:
     async def start(self) -> None:
         await self.enforce_revocations()
         self.repeat("enforce revocations", self.enforce_revocations, revocations.POLL_EVERY_S)
-        status = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
-        for name in self._exposed:
-            await status.set(name, health_pb2.HealthCheckResponse.SERVING)
+        await self._watch_health()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         # Behind the edge one service answers for all, so each describes the whole public API.
         public = [service.full_name for service in PUBLIC_API]
         listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
@@ -157,8 +148,33 @@ class Host:
         # These run in reverse, so that commands in flight commit before the writer is stopped.
         self._stack.push_async_callback(_cancel, tasks)
         self._stack.push_async_callback(self._server.stop, STOP_GRACE_S)
-        self._stack.callback(self._streams.end_all)
-        self._stack.push_async_callback(status.enter_graceful_shutdown)
+        if listen := self.settings.monitoring_listen:
+            self._stack.enter_context(monitoring(listen, self.metrics, self._readiness))
+        self._stack.push_async_callback(self._drain)
+
+    async def _watch_health(self) -> None:
+        # A connection of its own, so that a queue of callers is not taken for an outage.
+        service = next(iter(self._services))
+        database = await Database.connect(self.settings, service, timeout_s=PROBE_TIMEOUT_S)
+        self._stack.callback(database.close)
+
+        async def probe() -> None:
+            await self._readiness.probe(database, self._schemas)
+            status = _Status.NOT_SERVING if self._readiness.why_not() else _Status.SERVING
+            for name in ("", *self._exposed):
+                await self._health.set(name, status)
+
+        await probe()
+        self.repeat("probe Postgres", probe, PROBE_EVERY_S)
+        connected = Gauge("whist_nats_connected", "1 if NATS is connected", registry=self.metrics)
+        connected.set_function(lambda: all(bus.is_connected for bus in self._buses))
+
+    async def _drain(self) -> None:
+        """Serve on until the edge has stopped sending calls here, then send the streams away."""
+        self._readiness.is_draining = True
+        await self._health.enter_graceful_shutdown()
+        await asyncio.sleep(self.settings.drain_notice_s)
+        await self._streams.end_all(gradually=self.settings.drain_notice_s > 0)
 
 
 @asynccontextmanager
@@ -173,26 +189,6 @@ async def serving(
         log.info("serving", services=list(services), address=host.address)
         stack.callback(log.info, "stopping", services=list(services))
         yield host
-
-
-def check_port_is_free(listen: str) -> None:
-    """gRPC's own refusal does not say why, and comes with a page of its logs."""
-    host, _, port = listen.rpartition(":")
-    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
-    try:
-        socket.create_server((host.strip("[]"), int(port)), family=family).close()
-    except OSError as error:
-        in_use = error.errno == errno.EADDRINUSE
-        why = "another program is using that port" if in_use else error.strerror
-        raise SetupError(f"cannot listen on {listen}: {why}") from None
-
-
-def _bind(server: grpc.aio.Server, listen: str) -> str:
-    check_port_is_free(listen)
-    try:
-        return f"{listen.rpartition(':')[0]}:{server.add_insecure_port(listen)}"
-    except RuntimeError:
-        raise SetupError(f"cannot listen on {listen}") from None
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:

@@ -2,14 +2,20 @@
 
 import logging
 import sys
+from typing import Final
 
 import structlog
-from structlog.typing import Processor
+from prometheus_client import Counter
+from structlog.typing import EventDict, Processor
+
+ERRORS_LOGGED: Final = Counter("whist_errors_logged", "Log lines at level error", registry=None)
 
 
 def configure_logs(level: str) -> None:
     annotate: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
+        _count_errors,
         structlog.processors.TimeStamper(fmt="iso"),
         # Plain text only: a traceback that showed local variables would show cards.
         structlog.processors.format_exc_info,
@@ -32,3 +38,9 @@ def configure_logs(level: str) -> None:
         structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=annotate)
     )
     logging.basicConfig(handlers=[from_libraries], level=logging.WARNING, force=True)
+
+
+def _count_errors(_logger: object, _method: str, line: EventDict) -> EventDict:
+    if line["level"] in ("error", "critical"):
+        ERRORS_LOGGED.inc()
+    return line

@@ -16,10 +16,13 @@ import grpc
 import structlog
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message_factory import GetMessageClass
+from prometheus_client import CollectorRegistry, Counter
 
+from whist_protocol.channels import REQUEST_ID_HEADER
 from whist_protocol.errors import Reason, WhistError
 from whist_service.addresses import FORWARDED_HEADER, Network, client_address
 from whist_service.rate_limit import RateLimit, RefusalPacer
+from whist_service.request_ids import adopt_request_id
 from whist_service.streams import Context, HungUpError, Streams, parse
 from whist_service.tokens import PLAYERS, Caller, TokenChecker
 
@@ -43,7 +46,11 @@ class Router:
         calls: RateLimit,
         streams: Streams,
         trusted_proxies: Sequence[Network],
+        metrics: CollectorRegistry,
     ) -> None:
+        self._ended = Counter(
+            "whist_calls", "Calls and streams that have ended", ["rpc", "outcome"], registry=metrics
+        )
         self._trusted_proxies = trusted_proxies
         self._tokens = tokens
         self._calls = calls
@@ -71,7 +78,9 @@ class Router:
 
         async def unary(data: bytes, context: Context) -> bytes:
             caller = self._identify(context, audience) if audience else self._address(context)
-            response = await handler(parse(request_type, data), caller)
+            request = parse(request_type, data)
+            adopt_request_id([_own_id(request), _header(context, REQUEST_ID_HEADER)])
+            response = await handler(request, caller)
             return bytes(response.SerializeToString())
 
         async def streaming(data: Any, context: Context) -> None:
@@ -87,30 +96,45 @@ class Router:
         return grpc.unary_unary_rpc_method_handler(self._reporting_errors(method, unary))
 
     def _identify(self, context: Context, audience: str) -> Caller:
-        metadata = dict(context.invocation_metadata() or ())
-        caller = self._tokens.caller(str(metadata.get("authorization", "")), audience)
+        caller = self._tokens.caller(_header(context, "authorization"), audience)
         if audience == PLAYERS:
             self._calls.spend(caller.id)
         return caller._replace(address=self._address(context))
 
     def _address(self, context: Context) -> str:
-        metadata = context.invocation_metadata() or ()
-        forwarded = ",".join(str(value) for key, value in metadata if key == FORWARDED_HEADER)
+        forwarded = _header(context, FORWARDED_HEADER)
         return client_address(context.peer(), forwarded, self._trusted_proxies)
 
     def _reporting_errors(self, method: MethodDescriptor, behaviour: Behaviour) -> Behaviour:
         async def call(data: Any, context: Context) -> bytes | None:
+            outcome = "HUNG_UP"
             try:
-                return await behaviour(data, context)
+                response = await behaviour(data, context)
+                outcome = "OK"
+                return response
             except HungUpError:
                 return None
             except Exception as exception:
                 error = as_whist_error(exception, rpc=method.name)
+                outcome = error.reason
+            finally:
+                self._ended.labels(method.name, outcome).inc()
+                log.debug("call ended", rpc=method.name, outcome=outcome)
             if error.reason == "RATE_LIMITED":
                 await self._refusals.wait_turn()
-            log.debug("call failed", rpc=method.name, reason=error.reason)
             with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
                 await context.abort(error.code, error.message, error.trailers())
             return None
 
         return call
+
+
+def _header(context: Context, name: str) -> str:
+    metadata = context.invocation_metadata() or ()
+    return ",".join(str(value) for key, value in metadata if key == name)
+
+
+def _own_id(request: Any) -> str:
+    """The id that makes a request safe to repeat, if it has one."""
+    holder = getattr(request, "command", None) or getattr(request, "justification", request)
+    return str(getattr(holder, "request_id", ""))

@@ -1,7 +1,9 @@
 """Numbered SQL migrations. An administrator applies them, so that no service owns its tables."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from typing import Final
 
@@ -22,14 +24,17 @@ from whist_service.settings import Settings, SetupError
 log = structlog.get_logger()
 SQL: Final = load_queries("whist_service", "sql/migrations.sql")
 SERVICES_WITH_A_ROLE: Final = ("lobby", "table", "ledger")
+_OLDEST_SERVED: Final = re.compile(r"-- oldest served: (\d+)\n")
+"""The first line of a migration that older releases cannot run beside."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Schema:
     name: str
     package: str
     """Its `migrations` folder holds files such as `0001_rooms.sql`."""
 
+    @cached_property
     def migrations(self) -> list[tuple[int, str]]:
         files = resources.files(self.package).joinpath("migrations").iterdir()
         return sorted((int(f.name[:4]), f.read_text()) for f in files if f.name.endswith(".sql"))
@@ -68,22 +73,31 @@ async def _set_up_roles(connection: Connection, settings: Settings) -> None:
 
 async def _upgrade(connection: Connection, schema: Schema) -> None:
     current = await connection.fetchval(SQL["version"], schema.name)
-    for version, statements in schema.migrations():
+    for version, statements in schema.migrations:
         if version > current:
+            declared = _OLDEST_SERVED.match(statements)
+            oldest_served = int(declared[1]) if declared else 1
             async with connection.transaction():
                 await connection.execute(statements)
-                await connection.execute(SQL["record"], schema.name, version)
+                await connection.execute(SQL["record"], schema.name, version, oldest_served)
             log.info("migrated", schema=schema.name, version=version)
 
 
-async def check_migrated(database: Database, schema: Schema) -> None:
+async def check_schemas(database: Database, schemas: Iterable[Schema]) -> None:
+    """A newer schema will do, unless it says otherwise, so two releases can run side by side."""
     try:
-        ((current,),) = await database.fetch(SQL["version"], schema.name)
+        stored = {name: versions for name, *versions in await database.fetch(SQL["versions"])}
     except asyncpg.UndefinedTableError:
-        current = 0
-    needed, _ = schema.migrations()[-1]
-    if current < needed:
-        raise SetupError(
-            f"the {schema.name} schema is at version {current} and this release needs {needed}: "
-            "run `whist migrate`"
-        )
+        stored = {}
+    for schema in schemas:
+        (current, oldest_served), (own, _) = stored.get(schema.name, (0, 0)), schema.migrations[-1]
+        if current < own:
+            raise SetupError(
+                f"the {schema.name} schema is at version {current} and this release needs {own}: "
+                "run `whist migrate`"
+            )
+        if own < oldest_served:
+            raise SetupError(
+                f"this release is too old for the database: it knows version {own} of the "
+                f"{schema.name} schema, which now needs {oldest_served}"
+            )

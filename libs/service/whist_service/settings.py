@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from whist_service.addresses import Network
 
-_READ_ELSEWHERE: Final = ("WHIST_SECRETS_DIR", "WHIST_SERVER")
+_READ_ELSEWHERE: Final = ("WHIST_SECRETS_DIR", "WHIST_SERVER", "WHIST_TLS_CA")
 
 
 class SetupError(Exception):
@@ -33,11 +33,12 @@ def _check_database_url(text: str) -> str:
     return text
 
 
-def _check_nats_url(text: str) -> str:
-    url = urlsplit(text)
-    if url.scheme not in ("nats", "tls") or not url.hostname or url.port == 0 or url.username:
-        raise ValueError("must be nats://HOST:PORT, with no user or password")
-    return text
+def _check_nats_urls(text: str) -> str:
+    urls = [each.strip() for each in text.split(",")]
+    for url in map(urlsplit, urls):
+        if url.scheme not in ("nats", "tls") or not url.hostname or url.port == 0 or url.username:
+            raise ValueError("must be nats://HOST:PORT, or several with commas, with no user")
+    return ",".join(urls)
 
 
 def _read_networks(text: object) -> object:
@@ -58,6 +59,8 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WHIST_", env_ignore_empty=True, frozen=True)
 
     listen: Address = "127.0.0.1:7400"
+    monitoring_listen: Address | None = None
+    drain_notice_s: float = Field(0, ge=0, le=60)
     lobby_address: Address | None = None
     table_address: Address | None = None
     ledger_address: Address | None = None
@@ -71,19 +74,22 @@ class Settings(BaseSettings):
     table_database_password: SecretStr | None = None
     ledger_database_password: SecretStr | None = None
 
-    nats_url: Annotated[str, AfterValidator(_check_nats_url)] | None = None
+    nats_url: Annotated[str, AfterValidator(_check_nats_urls)] | None = None
     nats_user: str = "whist"
     nats_password: SecretStr | None = None
     nats_prefix: str = Field("whist", pattern=r"^[a-z][a-z0-9_]{0,39}$")
+    nats_replicas: int = Field(1, ge=1, le=5)
 
     token_key: SecretStr | None = None
     token_public_key: SecretStr | None = None
+    retired_token_public_key: SecretStr | None = None
     seal_key: SecretStr | None = None
 
     token_lifetime_s: int = Field(900, ge=10, le=86_400)
     randomness_timeout_s: int = Field(10, ge=1, le=600)
     bot_pause_ms: int = Field(800, ge=0, le=1_500)
     outage_after_ms: int = Field(1_500, ge=1_000)
+    max_waiting_for_database: int = Field(2_500, ge=1)
     max_streams: int = Field(20_000, ge=1)
     max_streams_per_player: int = Field(100, ge=1)
     max_spectators_per_game: int = Field(2_000, ge=0)

@@ -8,6 +8,7 @@ from typing import Final, TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError, Message
+from prometheus_client import CollectorRegistry, Gauge
 
 from whist_protocol.errors import Reason, WhistError
 from whist_service.counting import count_down
@@ -20,6 +21,7 @@ Context = grpc.aio.ServicerContext[bytes, bytes]
 
 MAX_MESSAGE_BYTES: Final = 16 * 1024
 HEARTBEAT_S: Final = 15
+SENT_AWAY_PER_S: Final = 500
 
 
 def parse(message_type: type[M], data: bytes) -> M:
@@ -72,12 +74,16 @@ class Stream:
 
 
 class Streams:
-    def __init__(self, settings: Settings, calls: RateLimit) -> None:
+    def __init__(self, settings: Settings, calls: RateLimit, metrics: CollectorRegistry) -> None:
         self._settings = settings
         self._calls = calls
         self._open: set[Stream] = set()
         self._per_player: Counter[str] = Counter()
         self._closing = False
+        Gauge("whist_streams", "Open streams", registry=metrics).set_function(self._open.__len__)
+        Gauge("whist_streams_limit", "WHIST_MAX_STREAMS", registry=metrics).set(
+            settings.max_streams
+        )
 
     @asynccontextmanager
     async def open(self, context: Context, caller: Caller) -> AsyncIterator[Stream]:
@@ -94,11 +100,14 @@ class Streams:
             self._open.remove(stream)
             count_down(self._per_player, caller.id)
 
-    def end_all(self) -> None:
+    async def end_all(self, gradually: bool) -> None:
         """A server cannot stop while streams are open, and these may last for days."""
         self._closing = True
-        for stream in self._open:
-            stream.end(_shutting_down())
+        for count, stream in enumerate(list(self._open), start=1):
+            if stream in self._open:
+                stream.end(_shutting_down())
+            if gradually and count % (SENT_AWAY_PER_S // 10) == 0:
+                await asyncio.sleep(0.1)  # So that the other replicas meet no stampede.
 
     def end_revoked(self, why_revoked: Callable[[Caller], WhistError | None]) -> None:
         for stream in self._open:

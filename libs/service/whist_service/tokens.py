@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -69,10 +69,12 @@ class TokenChecker:
     def __init__(
         self,
         key: Ed25519PublicKey,
+        retired_key: Ed25519PublicKey | None,
         clock: Clock,
         why_revoked: Callable[[Caller], WhistError | None],
     ) -> None:
         self._key = key
+        self._retired_key = retired_key
         self._clock = clock
         self._why_revoked = why_revoked
         # Checking a signature costs more than making a move.
@@ -95,21 +97,12 @@ class TokenChecker:
         raise WhistError.of(Reason.TOKEN_INVALID, "this call needs a player's token")
 
     def _verify(self, token: str) -> Caller:
-        try:
-            claims = jwt.decode(
-                token,
-                self._key,
-                algorithms=["EdDSA"],
-                audience=[PLAYERS, SERVICES],
-                # Expiry is checked on every use, by the service's own clock.
-                options={
-                    "require": ["sub", "aud", "exp", "role", "sid", "gen"],
-                    "verify_exp": False,
-                },
-            )
-        except jwt.InvalidTokenError:
+        if (claims := _claims_of(token, self._key)) is None:
+            if self._retired_key and _claims_of(token, self._retired_key):
+                message = "the server has a new key; refresh the access token"
+                raise WhistError.of(Reason.TOKEN_EXPIRED, message)
             message = "the access token is not one that this server issued"
-            raise WhistError.of(Reason.TOKEN_INVALID, message) from None
+            raise WhistError.of(Reason.TOKEN_INVALID, message)
         return Caller(
             id=claims["sub"],
             audience=claims["aud"],
@@ -119,3 +112,17 @@ class TokenChecker:
             generation=claims["gen"],
             token=token,
         )
+
+
+def _claims_of(token: str, key: Ed25519PublicKey) -> dict[str, Any] | None:
+    try:
+        return jwt.decode(
+            token,
+            key,
+            algorithms=["EdDSA"],
+            audience=[PLAYERS, SERVICES],
+            # Expiry is checked on every use, by the service's own clock.
+            options={"require": ["sub", "aud", "exp", "role", "sid", "gen"], "verify_exp": False},
+        )
+    except jwt.InvalidTokenError:
+        return None

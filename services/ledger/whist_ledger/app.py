@@ -11,6 +11,7 @@ from whist_ledger import SCHEMA
 from whist_ledger.audit_api import AuditApi
 from whist_ledger.control_api import ControlApi
 from whist_ledger.generations import Generations
+from whist_ledger.lag import MEASURE_EVERY_S, Lag
 from whist_ledger.ledger_api import LedgerApi
 from whist_ledger.names import Names
 from whist_ledger.projector import POLL_EVERY_S, Projector
@@ -31,6 +32,8 @@ async def build(host: Host) -> None:
     projecting = host.repeat("project the log", projector.catch_up, POLL_EVERY_S)
     rebuilding = host.repeat("rebuild", projector.rebuild_if_asked, every_s=1)
     host.repeat("drop retired tables", generations.drop_retired, every_s=30)
+    lag = Lag(database, generations, host.clock, host.metrics)
+    host.repeat("measure the lag", lag.measure, MEASURE_EVERY_S)
 
     def hear(notice: bytes) -> None:
         if any(game.ended for game in LogNotice.FromString(notice).games):

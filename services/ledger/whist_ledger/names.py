@@ -10,6 +10,7 @@ from whist.v1.accounts_pb2 import GetPlayersRequest
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
 from whist.v1.players_pb2 import Player
 from whist_protocol.channels import bearer
+from whist_service.request_ids import request_id_header
 from whist_service.tokens import Caller
 
 log = structlog.get_logger()
@@ -25,7 +26,7 @@ class Names:
         request = GetPlayersRequest(player_ids=dict.fromkeys(player_ids))
         try:
             response = await self._lobby.GetPlayers(
-                request, metadata=[bearer(caller.token)], timeout=_TIMEOUT_S
+                request, metadata=[bearer(caller.token), request_id_header()], timeout=_TIMEOUT_S
             )
         except grpc.aio.AioRpcError as error:
             log.warning("the lobby gave no names", code=error.code().name)

@@ -3,6 +3,8 @@
 import asyncio
 from typing import Final
 
+import structlog
+
 from whist_eventlog.records import Records
 from whist_ledger.batch import read_batch
 from whist_ledger.generations import SQL, Generation, Generations
@@ -10,6 +12,7 @@ from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
 from whist_service.database import Database
 
+log = structlog.get_logger()
 POLL_EVERY_S: Final = 2
 MAX_WAIT_S: Final = 3
 
@@ -58,7 +61,12 @@ class Projector:
             await self._generations.start_rebuild(unless_it_knows_of=batch.last_annulment)
         async with self._database.transaction() as connection:
             step = generation.id, generation.position, batch.last_position, batch.damaged
-            if await connection.fetchval(SQL["advance"], *step):
-                for projection in self._generations.projections.values():
-                    await projection.project(Tables(generation.id, connection), batch.games)
+            if not await connection.fetchval(SQL["advance"], *step):
+                return True
+            for projection in self._generations.projections.values():
+                await projection.project(Tables(generation.id, connection), batch.games)
+        if generation.state == "live":
+            for game in batch.games:
+                what = "game counted" if len(game.events) > 1 else "game listed"
+                log.info(what, game_id=game.summary.game_id, request_id=game.events[-1].request_id)
         return True

@@ -17,6 +17,10 @@ update ledger.generations set position = $3, damaged = (damaged || $4::text[])[:
 where id = $1 and position = $2 and state <> 'retired'
 returning true;
 
+-- name: next_to_project
+select body from eventlog.events where position > $1 and (sequence = 1 or seal is not null)
+order by position limit 1;
+
 -- name: retire
 update ledger.generations set state = 'retired', retired_at = now() where id = $1;
 

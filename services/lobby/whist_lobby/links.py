@@ -12,6 +12,7 @@ from whist.v1.table_control_pb2_grpc import TableControlServiceStub
 from whist_protocol.channels import bearer
 from whist_protocol.errors import Reason, WhistError
 from whist_service.host import Host
+from whist_service.request_ids import request_id_header
 from whist_service.tokens import SERVICES, Caller, issue_token
 from whist_stats.ratings import UNRATED
 
@@ -61,7 +62,9 @@ class Links:
         expires_ms = self._clock() // 60_000 * 60_000 + _TOKEN_LIFETIME_MS
         token = issue_token(self._key, Caller("lobby", SERVICES, expires_ms))
         try:
-            return await method(request, metadata=[bearer(token)], timeout=timeout_s)
+            return await method(
+                request, metadata=[bearer(token), request_id_header()], timeout=timeout_s
+            )
         except grpc.aio.AioRpcError as error:
             cause = WhistError.from_rpc_error(error)
         if cause.code in _ABOUT_THE_REQUEST:

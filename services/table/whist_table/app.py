@@ -19,6 +19,7 @@ from whist_table import follower, news, presence, timekeeper
 from whist_table.control_api import ControlApi
 from whist_table.games import Games
 from whist_table.live_game import Replica
+from whist_table.metrics import TableMetrics
 from whist_table.table_api import TableApi
 
 
@@ -37,9 +38,9 @@ async def build(host: Host) -> None:
             relay.wake()
 
     connected = presence.Presence(bus, host.clock)
-    replica = Replica(
-        log, Writer(for_writing, announce), Signer(key), connected, host.clock, host.settings
-    )
+    writer = Writer(for_writing, announce, host.settings.max_waiting_for_database, host.metrics)
+    metrics = TableMetrics(host.metrics)
+    replica = Replica(log, writer, Signer(key), connected, metrics, host.clock, host.settings)
     games = Games(replica)
     host.keep_running("write the log", replica.writer.run)
     host.keep_running("own the games' work", games.cancel_work_on_stop)
@@ -47,7 +48,7 @@ async def build(host: Host) -> None:
     host.repeat("drop idle games", games.drop_idle_games, every_s=5)
 
     keeper = timekeeper.Timekeeper(
-        games, Schedule(for_writing), host.clock, host.settings.outage_after_ms
+        games, Schedule(for_writing), metrics, host.clock, host.settings.outage_after_ms
     )
     host.repeat("keep time", keeper.poll, timekeeper.POLL_EVERY_S)
 
@@ -62,10 +63,7 @@ async def build(host: Host) -> None:
     host.repeat("share presence", share_presence, presence.SHARE_EVERY_S)
     bus.listen(presence.TOPIC, lambda notice: games.check_presence(connected.hear(notice)))
 
-    host.expose(
-        table_pb2.DESCRIPTOR,
-        TableApi(games, Schedule(for_reading)),
-    )
+    host.expose(table_pb2.DESCRIPTOR, TableApi(games, Schedule(for_reading), metrics))
     host.expose(
         table_control_pb2.DESCRIPTOR,
         ControlApi(replica, games, Schedule(for_reading), records),

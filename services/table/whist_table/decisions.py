@@ -42,6 +42,8 @@ def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -
             events = [_resign(state, seat), *_deal_if_last(state, seat, state.randomness, now_ms)]
     events[0].actor = pb.ACTOR_PLAYER
     events[0].request_id = command.request_id
+    if events[-1].HasField("game_ended"):
+        events[-1].request_id = command.request_id
     return events
 
 
@@ -49,7 +51,7 @@ def decide_void(state: GameState, ruling: pb.Ruling) -> list[pb.Event]:
     """Nothing, if this very ruling has already ended the game."""
     if state.phase != PHASE_OVER:
         ended = pb.GameEnded(secret=state.opened.secret, voided=ruling)
-        return [pb.Event(actor=pb.ACTOR_OPERATOR, game_ended=ended)]
+        return [pb.Event(actor=pb.ACTOR_OPERATOR, request_id=ruling.act_id, game_ended=ended)]
     if state.last.event.game_ended.voided.act_id != ruling.act_id:
         raise _refused(Refusal.GAME_OVER)
     return []

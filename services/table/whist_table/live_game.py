@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
+import structlog
+
 from whist.v1.events_pb2 import Event, Ruling
 from whist.v1.table_pb2 import PHASE_OVER, Answer, Update
 from whist_eventlog.reader import EventLog, StoredEvent, game_not_found
@@ -24,11 +26,14 @@ from whist_table.audience import Audience
 from whist_table.clocks import InService, decide_when_due, due_ms
 from whist_table.commands import Command
 from whist_table.decisions import decide_command, decide_void, earlier_answer
+from whist_table.metrics import TableMetrics
 from whist_table.presence import Presence
 from whist_table.recording import next_events
 from whist_table.state import GameState
 from whist_table.updates import snapshot_for, update_for
 from whist_table.viewer import Viewer
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,7 @@ class Replica:
     writer: Writer
     signer: Signer
     presence: Presence
+    metrics: TableMetrics
     clock: Clock
     settings: Settings
 
@@ -110,8 +116,8 @@ class LiveGame:
         state = await self._current_state()
         caller = stream.caller
         seat = _own_seat(state, caller.id) if to_play else _seat_to_watch_from(state, caller)
-        if after is not None and after > state.sequence:
-            message = f"the game has {state.sequence} events; join again without after_sequence"
+        if after is not None and after > state.last_shared_sequence:
+            message = "the game does not have all those events; join again without after_sequence"
             raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
         first = (snapshot_for if after is None else update_for)(state, (), seat)
         self.audience.add(viewer := Viewer(stream, seat, first), state)
@@ -159,6 +165,9 @@ class LiveGame:
         """False if another replica got there first, in which case the state has caught up."""
         if await self._replica.writer.append(addition):
             self._advance(state, addition.events, sender, answer)
+            self._replica.metrics.count(addition.events)
+            if state.phase == PHASE_OVER:
+                log.info("game ended", game_id=self.id, request_id=state.last.event.request_id)
             return True
         if (await self._refresh()).last.hash == addition.expected_hash:
             raise self._forget("the log no longer matches this replica's copy of the game")

@@ -27,10 +27,10 @@ async def relay_news(log: EventLog, bus: Bus) -> None:
             for milestone in milestones:
                 news = news_of(milestone)
                 topic = _TOPICS[str(milestone.event.WhichOneof("kind"))]
+                # With the time, since a game can end a second time after a restore.
+                unique = f"{news.game_id}.{topic}.{news.time.ToMilliseconds()}"
                 await jetstream.publish(
-                    bus.subject(topic),
-                    news.SerializeToString(),
-                    headers={"Nats-Msg-Id": f"{news.game_id}.{topic}"},
+                    bus.subject(topic), news.SerializeToString(), headers={"Nats-Msg-Id": unique}
                 )
         await log.advance_news_checkpoint(milestones[-1].position)
 
@@ -47,4 +47,5 @@ def news_of(milestone: Milestone) -> GameNews:
         setup=opened.setup,
         result=ended.result if ended.HasField("result") else None,
         voided=ended.HasField("voided"),
+        request_id=event.request_id,
     )

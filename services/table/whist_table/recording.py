@@ -11,6 +11,7 @@ from whist_fairness.shuffle import SECRET_BYTES
 from whist_protocol.events import FORMAT_VERSION, commitment_message_of
 from whist_rules import RULES_VERSION
 from whist_service.clock import to_timestamp
+from whist_service.request_ids import current_request_id
 
 
 def first_event(
@@ -29,7 +30,8 @@ def first_event(
         secret=secret,
     )
     opened.commitment.signature = signer.sign(commitment_message_of(opened))
-    return _link(pb.Event(game_opened=opened), 1, proofs.CHAIN_START, now_ms)
+    event = pb.Event(request_id=current_request_id(), game_opened=opened)
+    return _link(event, 1, proofs.CHAIN_START, now_ms)
 
 
 def annulment(annulled: pb.GameAnnulled, signer: proofs.Signer, now_ms: int) -> StoredEvent:

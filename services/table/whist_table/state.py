@@ -65,6 +65,11 @@ class GameState:
         return self.last.event.sequence
 
     @property
+    def last_shared_sequence(self) -> int:
+        """A restore forks the game, and a client may know another event by the void's number."""
+        return self.sequence - self.last.event.game_ended.voided.after_restore
+
+    @property
     def seal(self) -> Seal | None:
         return self.last.seal
 
@@ -84,7 +89,7 @@ class GameState:
 
     def apply(self, stored: StoredEvent) -> None:
         event = stored.event
-        if event.request_id:
+        if event.actor == pb.ACTOR_PLAYER:
             seat, action = self._command_behind(event)
             self.accepted[seat, event.request_id] = Accepted(action, event.sequence)
         self._record(event)

@@ -16,6 +16,7 @@ from whist_service.streams import Stream
 from whist_service.tokens import Caller
 from whist_table.commands import Command, decode_command
 from whist_table.games import Games
+from whist_table.metrics import TableMetrics
 from whist_table.viewer import SPECTATORS_PER_LOOP_TURN, Viewer
 
 log = structlog.get_logger()
@@ -23,7 +24,8 @@ JOIN_WITHIN_S: Final = 10
 
 
 class TableApi:
-    def __init__(self, games: Games, schedule: Schedule) -> None:
+    def __init__(self, games: Games, schedule: Schedule, metrics: TableMetrics) -> None:
+        self._metrics = metrics
         self._games = games
         self._schedule = schedule
         self._turnstile = asyncio.Semaphore(SPECTATORS_PER_LOOP_TURN)
@@ -92,17 +94,15 @@ class TableApi:
     async def _submit(
         self, game_id: str, caller: Caller, command: Command, sender: Viewer | None = None
     ) -> int:
+        who = {"game_id": game_id, "player_id": caller.id, "request_id": command.request_id}
         try:
-            return await self._games.submit(game_id, caller.id, command, sender)
+            sequence = await self._games.submit(game_id, caller.id, command, sender)
         except WhistError as error:
-            log.info(
-                "command failed",
-                reason=error.reason,
-                game_id=game_id,
-                player_id=caller.id,
-                request_id=command.request_id,
-            )
+            self._metrics.refusals.labels(error.reason).inc()
+            log.info("command failed", reason=error.reason, **who)
             raise
+        log.debug("command accepted", sequence=sequence, **who)
+        return sequence
 
 
 async def _receive_join(stream: Stream) -> pb.WatchGameRequest:

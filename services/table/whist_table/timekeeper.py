@@ -8,6 +8,7 @@ from whist_service.clock import Clock
 from whist_service.rpc import as_whist_error
 from whist_table.clocks import InService, is_owed_a_fresh_clock
 from whist_table.games import Games
+from whist_table.metrics import TableMetrics
 
 POLL_EVERY_S: Final = 0.2
 BEAT_EVERY_MS: Final = 500
@@ -19,10 +20,16 @@ REST_AFTER_FAILURE_S: Final = 1
 
 class Timekeeper:
     def __init__(
-        self, games: Games, schedule: Schedule, clock: Clock, outage_after_ms: int
+        self,
+        games: Games,
+        schedule: Schedule,
+        metrics: TableMetrics,
+        clock: Clock,
+        outage_after_ms: int,
     ) -> None:
         self._games = games
         self._schedule = schedule
+        self._metrics = metrics
         self._clock = clock
         self._outage_after_ms = outage_after_ms
         self._beat_ms = 0
@@ -41,6 +48,7 @@ class Timekeeper:
         for game_id in ready:
             if game_id not in self._attending and len(self._attending) < MAX_AT_ONCE:
                 self._attending.add(game_id)
+                self._metrics.clock_delay.observe((now_ms - due.get(game_id, now_ms)) / 1000)
                 self._games.spawn(self._attend(game_id, InService(now_ms, self._outage)))
 
     async def _beat(self, now_ms: int) -> list[str]:

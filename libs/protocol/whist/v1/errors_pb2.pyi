@@ -115,7 +115,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     JOIN_FIRST: _ErrorReason.ValueType  # 64
     """A Play stream must begin with one `join`, and have no other."""
     SEQUENCE_AHEAD: _ErrorReason.ValueType  # 65
-    """The game has fewer events than the caller claims to have seen."""
+    """The caller claims to have seen events that the game does not have, as after a restore."""
     REQUEST_ID_REUSED: _ErrorReason.ValueType  # 66
     """The request id was already used for something else."""
     RANDOMNESS_CLOSED: _ErrorReason.ValueType  # 67
@@ -170,6 +170,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """This replica is stopping."""
     INTERNAL_ERROR: _ErrorReason.ValueType  # 105
     """A fault in the server. The message has a reference that the operator can find in the logs."""
+    OVERLOADED: _ErrorReason.ValueType  # 106
+    """The server has more work waiting than it can do soon. Send the same again after the delay."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command failed. docs/errors.md gives each reason's status and whether to retry.
@@ -270,7 +272,7 @@ NOT_SEATED: ErrorReason.ValueType  # 63
 JOIN_FIRST: ErrorReason.ValueType  # 64
 """A Play stream must begin with one `join`, and have no other."""
 SEQUENCE_AHEAD: ErrorReason.ValueType  # 65
-"""The game has fewer events than the caller claims to have seen."""
+"""The caller claims to have seen events that the game does not have, as after a restore."""
 REQUEST_ID_REUSED: ErrorReason.ValueType  # 66
 """The request id was already used for something else."""
 RANDOMNESS_CLOSED: ErrorReason.ValueType  # 67
@@ -325,6 +327,8 @@ SHUTTING_DOWN: ErrorReason.ValueType  # 104
 """This replica is stopping."""
 INTERNAL_ERROR: ErrorReason.ValueType  # 105
 """A fault in the server. The message has a reference that the operator can find in the logs."""
+OVERLOADED: ErrorReason.ValueType  # 106
+"""The server has more work waiting than it can do soon. Send the same again after the delay."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

@@ -145,7 +145,9 @@ class Event(_message.Message):
     actor: Global___Actor.ValueType
     """Who made it happen."""
     request_id: _builtins.str
-    """Where the actor is a player, the id of their command. The table does not send it."""
+    """Where the actor is a player, the id of their command. On a game's first and last events, the id
+    of the request that led to them, if one did. The table does not send it.
+    """
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it happened, to the millisecond. It never goes backwards within a game."""
@@ -907,19 +909,25 @@ class Ruling(_message.Message):
 
     ACT_ID_FIELD_NUMBER: _builtins.int
     OPERATOR_ID_FIELD_NUMBER: _builtins.int
+    AFTER_RESTORE_FIELD_NUMBER: _builtins.int
     act_id: _builtins.str
     """The id of the act."""
     operator_id: _builtins.str
     """Who decided. All zeros stands for someone with the server's own key."""
+    after_restore: _builtins.bool
+    """Whether the game was voided because it was in play in a backup that was then restored. What
+    came after the backup is lost, and may have revealed the secret.
+    """
     def __init__(
         self,
         *,
         act_id: _builtins.str = ...,
         operator_id: _builtins.str = ...,
+        after_restore: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act_id", b"act_id", "operator_id", b"operator_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act_id", b"act_id", "after_restore", b"after_restore", "operator_id", b"operator_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -98,12 +98,17 @@ class GameNews(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     VOIDED_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Which game."""
     position: _builtins.int
-    """The position in the log of the event that this reports. Use it to drop repeats."""
+    """The position in the log of the event that this reports. A restore uses positions again, so
+    to drop repeats compare the game and the time as well.
+    """
     voided: _builtins.bool
     """Whether an operator stopped the game."""
+    request_id: _builtins.str
+    """The id of the request that led to it, if one did, as the services log it."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it happened."""
@@ -125,10 +130,11 @@ class GameNews(_message.Message):
         setup: _events_pb2.GameSetup | None = ...,
         result: _events_pb2.Result | None = ...,
         voided: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "setup", b"setup", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "position", b"position", "result", b"result", "setup", b"setup", "time", b"time", "voided", b"voided"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "position", b"position", "request_id", b"request_id", "result", b"result", "setup", b"setup", "time", b"time", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -9,6 +9,8 @@ create schema if not exists whist;
 create table if not exists whist.migrations (
     schema text not null,
     version integer not null,
+    -- A release whose last migration of this schema is below this one cannot run on it.
+    oldest_served integer not null,
     applied_at timestamptz not null default now(),
     primary key (schema, version)
 );
@@ -27,5 +29,8 @@ select format(
 -- name: version
 select coalesce(max(version), 0) from whist.migrations where schema = $1;
 
+-- name: versions
+select schema, max(version), max(oldest_served) from whist.migrations group by schema;
+
 -- name: record
-insert into whist.migrations (schema, version) values ($1, $2);
+insert into whist.migrations (schema, version, oldest_served) values ($1, $2, $3);

@@ -4,6 +4,7 @@ from typing import Final
 
 import structlog
 from asyncpg import Record
+from structlog.contextvars import bound_contextvars
 
 from whist.v1.admin_pb2 import ACT_OUTCOME_PENDING, Act, ActOutcome
 from whist.v1.events_pb2 import Ruling
@@ -66,7 +67,9 @@ class Acts:
 
     async def _deliver(self, act: Act) -> None:
         try:
-            await self._send(act)
+            with bound_contextvars(request_id=act.id):
+                await self._send(act)
+                log.info("an operator's act was carried out", action=act.action)
         except WhistError as error:
             if not error.retryable:
                 await self._database.fetch(SQL["settle"], act.id, "refused")

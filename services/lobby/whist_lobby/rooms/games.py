@@ -7,7 +7,9 @@ from datetime import timedelta
 from typing import Final
 
 import nats.errors
+import structlog
 from asyncpg import Record
+from structlog.contextvars import bound_contextvars
 
 from whist.v1.news_pb2 import GameNews
 from whist.v1.table_control_pb2 import FindEndedGamesRequest, OpenGameRequest
@@ -15,7 +17,9 @@ from whist_lobby.links import Links
 from whist_lobby.rooms.room import Room
 from whist_lobby.rooms.store import ASK_IF_ENDED, RETRY_OPENING, SQL, RoomStore
 from whist_service.bus import GAME_ENDED, Bus
+from whist_service.request_ids import adopt_request_id
 
+log = structlog.get_logger()
 _BATCH: Final = 200
 
 
@@ -34,12 +38,14 @@ class RoomGames:
         async with self._store.editing(room.id) as room:
             if room.state == "starting":
                 room.state = "playing"
+                log.info("room started", room_id=room.id, game_id=room.game_id)
         return room
 
     async def open_all(self, room_ids: Iterable[str]) -> None:
         """One that fails does not hold up the others."""
 
         async def open_one(room_id: str) -> None:
+            adopt_request_id([])
             await self.open(await self._store.get(room_id))
 
         for failure in await asyncio.gather(*map(open_one, room_ids), return_exceptions=True):
@@ -74,7 +80,9 @@ class RoomGames:
                     except TimeoutError:
                         await results.consumer_info()  # Quiet, or has NATS lost the consumer?
                         continue
-                    await self._finish([GameNews.FromString(message.data).game_id])
+                    news = GameNews.FromString(message.data)
+                    with bound_contextvars(request_id=news.request_id):
+                        await self._finish([news.game_id])
                     await message.ack()
             finally:
                 with suppress(nats.errors.Error):
@@ -89,6 +97,7 @@ class RoomGames:
         for (room_id,) in await self._store.database.fetch(SQL["ids_for_games"], game_ids):
             async with self._store.editing(room_id) as room:
                 room.state = "finished"
+            log.info("room finished", room_id=room.id, game_id=room.game_id)
 
     async def _claim_due(self, state: str, again_in: timedelta) -> list[Record]:
         now = self._store.now()

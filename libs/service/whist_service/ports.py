@@ -1,0 +1,51 @@
+"""Listening for gRPC calls, and saying plainly why that is not possible."""
+
+import errno
+import socket
+from typing import Final
+
+import grpc
+
+from whist_protocol.channels import PING_EVERY_MS
+from whist_service.settings import SetupError
+
+_SERVER_OPTIONS: Final = (
+    # Otherwise two servers share a port without a word.
+    ("grpc.so_reuseport", 0),
+    # A backstop. The limit that callers meet is in streams.py, and has a typed reason.
+    ("grpc.max_receive_message_length", 4 * 1024 * 1024),
+    # Notice clients that vanish, and let clients do the same.
+    ("grpc.keepalive_time_ms", 2 * PING_EVERY_MS),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Otherwise part of a crowd that reconnects at once is cancelled.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
+)
+
+
+def bound_server(listen: str) -> tuple[grpc.aio.Server, str]:
+    """A server that has yet to start, and its address with the port that it was given."""
+    check_port_is_free(listen)
+    server = grpc.aio.server(options=_SERVER_OPTIONS)
+    try:
+        return server, f"{listen.rpartition(':')[0]}:{server.add_insecure_port(listen)}"
+    except RuntimeError:
+        raise SetupError(f"cannot listen on {listen}") from None
+
+
+def check_port_is_free(listen: str) -> None:
+    """gRPC's own refusal does not say why, and comes with a page of its logs."""
+    family, address = socket_address(listen)
+    try:
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        in_use = error.errno == errno.EADDRINUSE
+        why = "another program is using that port" if in_use else error.strerror
+        raise SetupError(f"cannot listen on {listen}: {why}") from None
+
+
+def socket_address(listen: str) -> tuple[socket.AddressFamily, tuple[str, int]]:
+    host, _, port = listen.rpartition(":")
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    return family, (host.strip("[]"), int(port))
