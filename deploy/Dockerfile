@@ -4,10 +4,14 @@ RUN python -m venv /opt/whist
 COPY requirements.txt /source/
 RUN /opt/whist/bin/pip install --no-cache-dir -r /source/requirements.txt
 COPY . /source
-RUN /opt/whist/bin/pip install --no-cache-dir --no-deps /source
+RUN /opt/whist/bin/pip install --no-cache-dir --no-deps /source \
+    && /opt/whist/bin/pip uninstall --yes pip setuptools
 
 FROM docker.io/library/python:3.13-slim-bookworm
 COPY --from=build /opt/whist /opt/whist
-ENV PATH=/opt/whist/bin:$PATH
+ENV PATH=/opt/whist/bin:$PATH \
+    WHIST_LISTEN=0.0.0.0:7400 \
+    WHIST_MONITORING_LISTEN=0.0.0.0:9400
+EXPOSE 7400 9400
 USER 10001:10001
 ENTRYPOINT ["whist"]

@@ -12,6 +12,7 @@ from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, limit_option
 from whist_cli.players import describe_account, describe_seats, id_of, names_of
 from whist_cli.progress import progress_bar
+from whist_cli.restored import restored
 from whist_cli.running import asynchronous, first
 from whist_client import Client
 from whist_protocol.events import player_ids
@@ -32,7 +33,7 @@ def _read_duration(_: click.Context, __: click.Parameter, text: str) -> int:
     raise click.BadParameter("write a length of time such as 30m, 12h or 7d")
 
 
-@click.group()
+@click.group(commands=[restored])
 def admin() -> None:
     """Moderate players and games. A PLAYER is a name or an id.
 

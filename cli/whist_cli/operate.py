@@ -15,7 +15,8 @@ from whist_service.host import serving
 from whist_service.logs import configure_logs
 from whist_service.schemas import migrate
 from whist_service.settings import Settings, load_settings, misspelt_settings
-from whist_stack.credentials import make_secrets, rotate_seal_key, share_secrets
+from whist_stack import credentials
+from whist_stack.certificate import read_certificate
 
 log = structlog.get_logger()
 FOLDER = click.Path(path_type=Path)
@@ -60,24 +61,39 @@ def serve(services: tuple[str, ...]) -> None:
 
 
 @click.command("migrate")
-def migrate_command() -> None:
+@click.option("--roles-only", is_flag=True, help="Leave the database empty, to restore a dump.")
+def migrate_command(roles_only: bool) -> None:
     """Make the services' database roles, and bring the schemas up to date."""
-    run(migrate(_start_up(), SCHEMAS))
+    run(migrate(_start_up(), () if roles_only else SCHEMAS))
 
 
 @click.command("secrets")
 @click.argument("folder", type=FOLDER)
 @click.option("--share", type=FOLDER, help="Also copy each part's own secrets to a folder in here.")
-@click.option("--rotate-seal-key", "rotate", is_flag=True, help="Replace the key that signs games.")
-def make_secrets_command(folder: Path, share: Path | None, rotate: bool) -> None:
+@click.option("--certificate", type=FOLDER, help="Share this TLS chain and key with the edge.")
+@click.option("--rotate-seal-key", is_flag=True, help="Replace the key that signs games.")
+@click.option("--rotate-token-key", is_flag=True, help="Replace the key that signs access tokens.")
+def make_secrets_command(
+    folder: Path,
+    share: Path | None,
+    certificate: Path | None,
+    rotate_seal_key: bool,
+    rotate_token_key: bool,
+) -> None:
     """Make any passwords and keys that FOLDER lacks, for WHIST_SECRETS_DIR."""
-    if rotate:
-        rotate_seal_key(folder)
+    if certificate and not share:
+        raise click.UsageError("--certificate needs --share")
+    for_the_edge = read_certificate(certificate) if certificate else None
+    if rotate_seal_key:
+        credentials.rotate_seal_key(folder)
         (key_id,) = read_keys(folder / "seal_public_key.pem").by_id
         click.echo(f"the new seal key is {key_id}; restart the table to use it")
-    make_secrets(folder)
+    if rotate_token_key:
+        credentials.rotate_token_key(folder)
+        click.echo("there is a new token key; restart all the services together to use it")
+    credentials.make_secrets(folder)
     if share:
-        share_secrets(folder, share)
+        credentials.share_secrets(folder, share, for_the_edge)
     click.echo(f"secrets are in {folder}")
 
 

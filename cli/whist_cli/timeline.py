@@ -74,6 +74,8 @@ def _describe(event: pb.Event, names: Sequence[str]) -> str:
             return (
                 f"A fresh clock, for an outage from {' to '.join(t.ToJsonString() for t in outage)}"
             )
+        case "game_ended" if event.game_ended.voided.after_restore:
+            return "The game is voided, since the server was restored from a backup"
         case "game_ended" if event.game_ended.HasField("voided"):
             return "The game is voided, and the secret revealed"
         case "game_ended":

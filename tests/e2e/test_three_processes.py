@@ -23,6 +23,8 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
             WHIST_TABLE_ADDRESS=addresses["table"],
             WHIST_DATABASE_URL=deployment.database_url,
             WHIST_NATS_URL=deployment.servers.nats_url,
+            WHIST_NATS_USER="whist",
+            WHIST_NATS_PASSWORD=deployment.settings().required("nats_password"),
             WHIST_NATS_PREFIX=deployment.name,
         )
         return await deployment.stack.enter_async_context(process)

@@ -59,7 +59,9 @@ def not_proved(verdict: Verdict, receipts: Mapping[int, bool]) -> Iterator[str]:
         yield f"That the stand-in did its best: a bot made {_by_seat(found.stand_in_moves)}."
     if found.extensions:
         yield f"That there was an outage: a clock was extended {_count(found.extensions, 'time')}."
-    if found.voided:
+    if verdict.events[-1].game_ended.voided.after_restore:
+        yield "That a backup was restored, as the void says. The game may have gone on before that."
+    elif found.voided:
         yield "Why it was voided. An operator could void a game to dodge a deal."
     yield "That nobody with access to the server looked at the cards."
 

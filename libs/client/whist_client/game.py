@@ -137,6 +137,8 @@ class Game:
         """Waits for the end of the game. Raises GAME_VOIDED if an operator stopped it."""
         await self._until(lambda: self._ended is not None)
         assert self._ended
+        if self._ended.voided.after_restore:
+            raise WhistError.of(Reason.GAME_VOIDED, "the server was restored from a backup")
         if self._ended.HasField("voided"):
             raise WhistError.of(Reason.GAME_VOIDED, "an operator stopped the game")
         return self._ended.result

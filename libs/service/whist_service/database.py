@@ -36,8 +36,6 @@ _SESSION: Final = {
     "default_transaction_isolation": "read committed",
     # A frozen service must not keep its locks.
     "idle_in_transaction_session_timeout": "4s",
-    # Nor may a query that was given up on run for ever.
-    "statement_timeout": f"{TIMEOUT_S + 1}s",
 }
 
 
@@ -96,7 +94,12 @@ class Database:
                 max_size=MAX_CONNECTIONS,
                 timeout=TIMEOUT_S,
                 command_timeout=timeout_s,
-                server_settings={**_SESSION, "application_name": role_of(service)},
+                server_settings={
+                    **_SESSION,
+                    "application_name": role_of(service),
+                    # A query that was given up on must not run for ever.
+                    "statement_timeout": f"{timeout_s + 1}s",
+                },
                 reset=_keep_session,
             )
         except (*OUTAGES, asyncpg.PostgresError) as error:

@@ -41,6 +41,7 @@ class Schema:
 
 
 async def migrate(settings: Settings, schemas: Iterable[Schema]) -> None:
+    """With no schemas it makes only the roles, and leaves the database empty for a restore."""
     user = settings.admin_database_user
     try:
         connection = await asyncpg.connect(
@@ -53,7 +54,6 @@ async def migrate(settings: Settings, schemas: Iterable[Schema]) -> None:
         raise cannot_connect(user, error) from None
     try:
         await connection.execute(SQL["lock"])
-        await connection.execute(SQL["prepare"])
         await _set_up_roles(connection, settings)
         for schema in schemas:
             await _upgrade(connection, schema)
@@ -72,6 +72,7 @@ async def _set_up_roles(connection: Connection, settings: Settings) -> None:
 
 
 async def _upgrade(connection: Connection, schema: Schema) -> None:
+    await connection.execute(SQL["prepare"])
     current = await connection.fetchval(SQL["version"], schema.name)
     for version, statements in schema.migrations:
         if version > current:

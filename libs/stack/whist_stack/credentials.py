@@ -1,6 +1,5 @@
 """A deployment's passwords and keys: files named after the settings that they fill."""
 
-import json
 import os
 import secrets
 from contextlib import suppress
@@ -8,17 +7,23 @@ from pathlib import Path
 from typing import Final
 
 from whist_service.keys import new_private_pem, public_pem
+from whist_service.schemas import SERVICES_WITH_A_ROLE
 from whist_service.settings import SetupError
+from whist_stack.nats_users import authorization_block, nats_user_of
 
-_EVERY_SERVICE: Final = ("nats_password", "token_public_key")
-_ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in ("lobby", "table", "ledger"))
+_ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in SERVICES_WITH_A_ROLE)
+_NATS_PASSWORDS: Final = {name: f"{name}_nats_password" for name in SERVICES_WITH_A_ROLE}
+_OTHER_PASSWORDS: Final = ("admin_database_password", "nats_password", "grafana_password")
+_RETIRED_TOKEN_KEY: Final = "retired_token_public_key"
 NEEDED_BY: Final = {
     "postgres": ("admin_database_password",),
     "migrate": ("admin_database_password", *_ROLE_PASSWORDS),
-    "lobby": (*_EVERY_SERVICE, "lobby_database_password", "token_key"),
-    "table": (*_EVERY_SERVICE, "table_database_password", "seal_key"),
-    "ledger": (*_EVERY_SERVICE, "ledger_database_password"),
+    "restored": ("admin_database_password", *_ROLE_PASSWORDS, "seal_key"),
+    "lobby": ("token_public_key", "lobby_database_password", "token_key"),
+    "table": ("token_public_key", "table_database_password", "seal_key"),
+    "ledger": ("token_public_key", "ledger_database_password"),
 }
+"""The settings of each part of a deployment, apart from its NATS user."""
 
 
 def read_secret(folder: Path, setting: str) -> str:
@@ -28,7 +33,7 @@ def read_secret(folder: Path, setting: str) -> str:
 def make_secrets(folder: Path) -> None:
     """Make those that are missing. One that exists is never replaced."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for password in ("admin_database_password", "nats_password", *_ROLE_PASSWORDS):
+    for password in (*_ROLE_PASSWORDS, *_NATS_PASSWORDS.values(), *_OTHER_PASSWORDS):
         _write_once(folder / f"whist_{password}", secrets.token_hex(24))
     _make_key_pair(folder / "whist_token_key", folder / "whist_token_public_key")
     _make_key_pair(folder / "whist_seal_key", folder / "seal_public_key.pem")
@@ -41,6 +46,15 @@ def rotate_seal_key(folder: Path) -> None:
     number = len(list(folder.glob("seal_public_key*.pem")))
     public.rename(folder / f"seal_public_key.{number}.pem")
     write_file(folder / "whist_seal_key", new_private_pem())
+    make_secrets(folder)
+
+
+def rotate_token_key(folder: Path) -> None:
+    """The old key's tokens open nothing, but their holders are told to refresh them."""
+    if not (public := folder / "whist_token_public_key").exists():
+        raise SetupError(f"{folder} has no token key to replace")
+    public.replace(folder / f"whist_{_RETIRED_TOKEN_KEY}")
+    write_file(folder / "whist_token_key", new_private_pem())
     make_secrets(folder)
 
 
@@ -58,21 +72,32 @@ def _make_key_pair(private: Path, public: Path) -> None:
     )
 
 
-def share_secrets(folder: Path, destination: Path) -> None:
+def share_secrets(folder: Path, destination: Path, certificate: str | None = None) -> None:
     """Give each part of a deployment a folder that holds only its own secrets.
 
     A folder made here is private to its owner. The files in it are not, so that a container can
     read the volume that it alone mounts, whichever user it runs as.
     """
-    for part, settings in NEEDED_BY.items():
+
+    def share(part: str, name: str, text: str) -> None:
+        write_file(destination / part / name, text, 0o644)
+
+    for part, settings in {**NEEDED_BY, "grafana": ("grafana_password",)}.items():
         for setting in settings:
-            write_file(destination / part / f"whist_{setting}", read_secret(folder, setting), 0o644)
-    write_file(destination / "nats" / "auth.conf", nats_authorization(folder), 0o644)
+            share(part, f"whist_{setting}", read_secret(folder, setting))
+    for service, password in _NATS_PASSWORDS.items():
+        share(service, "whist_nats_user", nats_user_of(service))
+        share(service, "whist_nats_password", read_secret(folder, password))
+        with suppress(FileNotFoundError):
+            share(service, f"whist_{_RETIRED_TOKEN_KEY}", read_secret(folder, _RETIRED_TOKEN_KEY))
+    share("nats", "auth.conf", nats_authorization(folder))
+    if certificate:
+        share("edge", "tls.pem", certificate)
 
 
 def nats_authorization(folder: Path) -> str:
-    password = json.dumps(read_secret(folder, "nats_password"))
-    return f"authorization {{ user: whist, password: {password} }}\n"
+    own = {service: read_secret(folder, name) for service, name in _NATS_PASSWORDS.items()}
+    return authorization_block(read_secret(folder, "nats_password"), own)
 
 
 def write_file(path: Path, text: str, mode: int = 0o600) -> None:

@@ -29,6 +29,7 @@ class LocalServers:
         }
         own.update(database_url=self.database_url, admin_database_user="postgres")
         own.update(nats_url=self.nats_url, nats_user="whist")
+        own.update(nats_password=read_secret(self.secrets, "nats_password"))
         own.update(lobby_address=None, table_address=None, ledger_address=None)
         return load_settings(self.secrets, **{**own, **overrides})
 

@@ -96,7 +96,7 @@ class Act(_message.Message):
     operator_id: _builtins.str
     """Who. All zeros stands for someone with the server's own key."""
     action: _builtins.str
-    """The name of the RPC, such as "BanPlayer"."""
+    """The name of the RPC, such as "BanPlayer"; or "Restored", for `whist admin restored`."""
     target_id: _builtins.str
     """The player, room or game concerned, if any."""
     detail: _builtins.str

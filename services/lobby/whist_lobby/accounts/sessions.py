@@ -56,14 +56,12 @@ class Sessions:
             if row is None:
                 raise shut_out(Reason.TOKEN_INVALID)
             account = in_good_standing(await read_account(connection, row["player_id"]))
-            is_repeat = row["refresh_hash"] != hash_secret(token)
-            salt = row["salt"] if is_repeat else secrets.token_bytes()
+            salt = row["salt"] if row["is_repeat"] else secrets.token_bytes()
             next_token = token[:_FAMILY_LENGTH] + hmac.digest(salt, token.encode(), "sha256").hex()
-            if not is_repeat:
+            if not row["is_repeat"]:
                 lapses = to_datetime(now_ms + UNUSED_LIFETIME_MS)
-                await connection.execute(
-                    SQL["rotate"], row["id"], hash_secret(next_token), salt, lapses
-                )
+                hashes = hash_secret(token), hash_secret(next_token)
+                await connection.execute(SQL["rotate"], row["id"], *hashes, salt, lapses)
         return self._session(account, row["id"], next_token)
 
     async def end(self, refresh_token: str, everywhere: bool) -> None:

@@ -27,18 +27,7 @@ class Acts:
         self._clock = clock
 
     async def record(self, connection: Connection, act: Act) -> bool:
-        """False if this act is already on record, and so must not take effect again."""
-        outcome, now = (
-            "pending" if act.outcome == ACT_OUTCOME_PENDING else "done",
-            to_datetime(self._clock()),
-        )
-        if await connection.fetchval(SQL["add"], act.id, *_essence(act), outcome, now):
-            return True
-        (row,) = await connection.fetch(SQL["act"], act.id)
-        if _essence(_act_from(row)) != _essence(act):
-            message = "that request id was already used for a different act"
-            raise WhistError.of(Reason.REQUEST_ID_REUSED, message)
-        return False
+        return await record_act(connection, act, self._clock())
 
     async def carry_out_elsewhere(self, act: Act) -> None:
         """It is recorded first, so that no crash can leave it done and off the record."""
@@ -87,6 +76,18 @@ class Acts:
             await links.call(links.table.AppendAnnulment, annul, if_down)
         else:
             await links.start_rebuild()
+
+
+async def record_act(connection: Connection, act: Act, now_ms: int) -> bool:
+    """False if this act is already on record, and so must not take effect again."""
+    outcome = "pending" if act.outcome == ACT_OUTCOME_PENDING else "done"
+    if await connection.fetchval(SQL["add"], act.id, *_essence(act), outcome, to_datetime(now_ms)):
+        return True
+    (row,) = await connection.fetch(SQL["act"], act.id)
+    if _essence(_act_from(row)) != _essence(act):
+        message = "that request id was already used for a different act"
+        raise WhistError.of(Reason.REQUEST_ID_REUSED, message)
+    return False
 
 
 def _essence(act: Act) -> tuple[str | None, ...]:

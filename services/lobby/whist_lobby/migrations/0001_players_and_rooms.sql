@@ -36,6 +36,8 @@ create table lobby.sessions (
     -- The token before it. With that token and the salt, the present one can be worked out again.
     previous_hash bytea,
     salt bytea,
+    -- After a restore, and until its next use: its holder may have a later token than any here.
+    takes_any_token boolean not null default false,
     created_at timestamptz not null,
     expires_at timestamptz not null
 );

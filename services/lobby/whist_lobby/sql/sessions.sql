@@ -11,13 +11,15 @@ delete from lobby.sessions where id in (
 returning id::text;
 
 -- name: lock
-select id::text, player_id::text, refresh_hash, salt from lobby.sessions
-where family_hash = $1 and $2 in (refresh_hash, previous_hash) and expires_at > $3
+select id::text, player_id::text, salt, $2 is not distinct from previous_hash as is_repeat
+from lobby.sessions
+where family_hash = $1 and ($2 in (refresh_hash, previous_hash) or takes_any_token)
+    and expires_at > $3
 for update;
 
 -- name: rotate
 update lobby.sessions
-set previous_hash = refresh_hash, refresh_hash = $2, salt = $3, expires_at = $4
+set previous_hash = $2, refresh_hash = $3, salt = $4, expires_at = $5, takes_any_token = false
 where id = $1;
 
 -- name: end

@@ -1,0 +1,55 @@
+"""`whist admin restored`."""
+
+import uuid
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import click
+
+from whist.v1.admin_pb2 import Act
+from whist.v1.events_pb2 import Ruling
+from whist_cli.running import asynchronous
+from whist_cli.stack import SCHEMAS
+from whist_lobby.restoring import mend_after_restore
+from whist_service.clock import system_clock
+from whist_service.keys import private_key
+from whist_service.logs import configure_logs
+from whist_service.schemas import migrate
+from whist_service.settings import SetupError, load_settings
+from whist_service.tokens import KEY_HOLDER
+from whist_stack.local import local_servers
+from whist_table.restoring import void_live_games
+
+
+@click.command()
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    help="The data folder of `whist up`. Without it, the WHIST_* settings name the database.",
+)
+@asynchronous
+async def restored(data: Path | None) -> None:
+    """Void the games that were in play in a backup. Run it before the services start."""
+    configure_logs("warning")
+    async with AsyncExitStack() as stack:
+        if data is None:
+            settings = load_settings()
+        elif (data / "postgres").is_dir():
+            settings = (await stack.enter_async_context(local_servers(data))).settings()
+        else:
+            raise SetupError(f"{data} is not a data folder of `whist up`")
+        if settings.database_url is None:
+            raise SetupError("name the database with WHIST_DATABASE_URL, or a folder with --data")
+        private_key(settings, "seal_key")  # Missed now, it would leave the job half done.
+        if settings.admin_database_password:
+            await migrate(settings, SCHEMAS)
+        act = Act(
+            id=str(uuid.uuid4()),
+            operator_id=KEY_HOLDER,
+            action="Restored",
+            reason="the database was restored from a backup",
+        )
+        await mend_after_restore(settings, act, system_clock)
+        ruling = Ruling(act_id=act.id, operator_id=act.operator_id, after_restore=True)
+        voided = await void_live_games(settings, ruling, system_clock)
+    click.echo(f"Games that were in play, and are now void: {voided:,}. Start the services.")

@@ -1,0 +1,84 @@
+# docs/monitoring.md says what to do about each.
+groups:
+  - name: whist
+    rules:
+      - alert: WhistServiceDown
+        expr: |
+          label_replace(absent(whist_ready{job="lobby"} == 1), "job", "lobby", "", "")
+          or label_replace(absent(whist_ready{job="table"} == 1), "job", "table", "", "")
+          or label_replace(absent(whist_ready{job="ledger"} == 1), "job", "ledger", "", "")
+          or label_replace(absent(up{job="edge"} == 1), "job", "edge", "", "")
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: No {{ $labels.job }} replica is ready.
+
+      - alert: WhistCommandsFailing
+        expr: sum(rate(whist_refusals_total{reason="TEMPORARILY_UNAVAILABLE"}[1m])) > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: Moves cannot be stored.
+
+      - alert: WhistReplicaUnready
+        expr: up{job=~"lobby|table|ledger"} == 0 or whist_ready == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.job }} at {{ $labels.instance }} is not ready.
+
+      - alert: WhistReplicaRestarting
+        expr: changes(process_start_time_seconds{job=~"lobby|table|ledger"}[15m]) > 2
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.job }} at {{ $labels.instance }} keeps restarting.
+
+      - alert: WhistNatsDown
+        expr: min by (job) (whist_nats_connected) == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: A {{ $labels.job }} replica cannot reach NATS.
+
+      - alert: WhistOverloaded
+        expr: |
+          sum by (job) (rate(whist_calls_total{outcome="OVERLOADED"}[1m])) > 0
+          or sum by (job) (rate(whist_refusals_total{reason="OVERLOADED"}[1m])) > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.job }} is refusing work.
+
+      - alert: WhistCommitsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(whist_commit_seconds_bucket[5m]))) > 0.1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: One commit in a hundred takes over 100 ms.
+
+      - alert: WhistClocksLate
+        expr: histogram_quantile(0.9, sum by (le) (rate(whist_clock_delay_seconds_bucket[5m]))) > 2
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Clocks and bots are acting over 2 s late.
+
+      - alert: WhistLedgerBehind
+        expr: max(whist_ledger_lag_seconds) > 60
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: Stats are over a minute behind the games.
+
+      - alert: WhistStreamsNearLimit
+        expr: whist_streams / whist_streams_limit > 0.8
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.job }} at {{ $labels.instance }} is near its limit of streams.
+
+      - alert: WhistErrorsLogged
+        expr: sum by (job) (increase(whist_errors_logged_total[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.job }} has logged an error.

@@ -1,0 +1,17 @@
+global:
+  scrape_interval: 10s
+  evaluation_interval: 10s
+
+rule_files: [alerts.yml]
+
+# The engine's DNS gives one address for each replica.
+scrape_configs:
+  - job_name: lobby
+    dns_sd_configs: [{ names: [lobby], type: A, port: 9400, refresh_interval: 10s }]
+  - job_name: table
+    dns_sd_configs: [{ names: [table], type: A, port: 9400, refresh_interval: 10s }]
+  - job_name: ledger
+    dns_sd_configs: [{ names: [ledger], type: A, port: 9400, refresh_interval: 10s }]
+  - job_name: edge
+    params: { no-maint: [""] }
+    dns_sd_configs: [{ names: [edge], type: A, port: 9400, refresh_interval: 10s }]

@@ -1,0 +1,67 @@
+# For `promtool test rules`: a healthy deployment raises nothing, and a sick one raises every alert.
+rule_files: [../../deploy/prometheus/alerts.yml]
+evaluation_interval: 30s
+
+tests:
+  - name: healthy
+    interval: 30s
+    input_series:
+      - { series: 'up{job="edge"}', values: 1+0x20 }
+      - { series: 'up{job="table"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="lobby"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="table"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="ledger"}', values: 1+0x20 }
+      - { series: 'process_start_time_seconds{job="table"}', values: 1+0x10 2+0x10 }
+      - { series: 'whist_nats_connected{job="table"}', values: 1+0x20 }
+      - { series: 'whist_refusals_total{job="table",reason="NOT_YOUR_TURN"}', values: 0+9x20 }
+      - { series: 'whist_calls_total{job="lobby",outcome="OK"}', values: 0+9x20 }
+      - { series: 'whist_commit_seconds_bucket{le="0.1"}', values: 0+999x20 }
+      - { series: 'whist_commit_seconds_bucket{le="1"}', values: 0+1000x20 }
+      - { series: 'whist_commit_seconds_bucket{le="+Inf"}', values: 0+1000x20 }
+      - { series: 'whist_clock_delay_seconds_bucket{le="2"}', values: 0+10x20 }
+      - { series: 'whist_clock_delay_seconds_bucket{le="+Inf"}', values: 0+10x20 }
+      - { series: whist_ledger_lag_seconds, values: 2+0x20 }
+      - { series: whist_streams, values: 10+0x20 }
+      - { series: whist_streams_limit, values: 100+0x20 }
+      - { series: 'whist_errors_logged_total{job="table"}', values: 3+0x20 }
+    promql_expr_test:
+      - { expr: ALERTS, eval_time: 9m, exp_samples: [] }
+
+  - name: sick
+    interval: 30s
+    input_series:
+      - { series: 'up{job="edge"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="table"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="ledger"}', values: 0+0x20 }
+      - { series: 'process_start_time_seconds{job="table"}', values: 1+1x20 }
+      - { series: 'whist_nats_connected{job="table"}', values: 0+0x20 }
+      - { series: 'whist_refusals_total{job="table",reason="TEMPORARILY_UNAVAILABLE"}', values: 0+9x20 }
+      - { series: 'whist_refusals_total{job="table",reason="OVERLOADED"}', values: 0+9x20 }
+      - { series: 'whist_calls_total{job="lobby",outcome="OVERLOADED"}', values: 0+9x20 }
+      - { series: 'whist_commit_seconds_bucket{le="0.1"}', values: 0+900x20 }
+      - { series: 'whist_commit_seconds_bucket{le="1"}', values: 0+1000x20 }
+      - { series: 'whist_commit_seconds_bucket{le="+Inf"}', values: 0+1000x20 }
+      - { series: 'whist_clock_delay_seconds_bucket{le="2"}', values: 0+5x20 }
+      - { series: 'whist_clock_delay_seconds_bucket{le="5"}', values: 0+10x20 }
+      - { series: 'whist_clock_delay_seconds_bucket{le="+Inf"}', values: 0+10x20 }
+      - { series: whist_ledger_lag_seconds, values: 0+30x20 }
+      - { series: whist_streams, values: 90+0x20 }
+      - { series: whist_streams_limit, values: 100+0x20 }
+      - { series: 'whist_errors_logged_total{job="table"}', values: 0+1x20 }
+    promql_expr_test:
+      - expr: count by (alertname, job) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="WhistServiceDown",job="lobby"}', value: 1 }
+          - { labels: '{alertname="WhistServiceDown",job="ledger"}', value: 1 }
+          - { labels: '{alertname="WhistCommandsFailing"}', value: 1 }
+          - { labels: '{alertname="WhistReplicaUnready",job="ledger"}', value: 1 }
+          - { labels: '{alertname="WhistReplicaRestarting",job="table"}', value: 1 }
+          - { labels: '{alertname="WhistNatsDown",job="table"}', value: 1 }
+          - { labels: '{alertname="WhistOverloaded",job="lobby"}', value: 1 }
+          - { labels: '{alertname="WhistOverloaded",job="table"}', value: 1 }
+          - { labels: '{alertname="WhistCommitsSlow"}', value: 1 }
+          - { labels: '{alertname="WhistClocksLate"}', value: 1 }
+          - { labels: '{alertname="WhistLedgerBehind"}', value: 1 }
+          - { labels: '{alertname="WhistStreamsNearLimit"}', value: 1 }
+          - { labels: '{alertname="WhistErrorsLogged",job="table"}', value: 1 }
