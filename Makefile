@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo up test lint protos pins servers
+.PHONY: demo up test test-compose chaos lint protos pins servers
 
 demo: .venv/installed servers  ## Play a game on a throwaway stack.
 	@$(BIN)/whist demo $(ARGS)
@@ -11,6 +11,13 @@ up: .venv/installed servers  ## Serve on 127.0.0.1:7400 until Ctrl-C.
 
 test: .venv/installed-dev servers  ## Run every test.
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+test-compose: .venv/installed-dev servers  ## Try docker-compose.yml, on the engine at DOCKER_HOST.
+	$(BIN)/pytest tests/compose $(ARGS)
+
+chaos: .venv/installed-dev  ## Play through faults, and check that nothing is lost.
+	@$(BIN)/python -m whist_stack.programs haproxy
+	@exec $(BIN)/python -m tests.chaos $(ARGS)
 
 lint: .venv/installed-dev  ## Check style, types, imports and protos.
 	$(BIN)/ruff check

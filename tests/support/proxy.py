@@ -36,10 +36,13 @@ class Proxy:
         self._cut_after = marker
 
     async def _relay(self, client_reader, client_writer):
-        if self._is_down:
+        try:
+            if self._is_down:
+                raise ConnectionRefusedError
+            reader, writer = await asyncio.open_connection(self._target.hostname, self._target.port)
+        except OSError:
             client_writer.close()
             return
-        reader, writer = await asyncio.open_connection(self._target.hostname, self._target.port)
         self._writers |= {writer, client_writer}
         doomed = False
 

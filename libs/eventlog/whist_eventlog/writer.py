@@ -16,6 +16,7 @@ from whist_protocol.errors import WhistError
 from whist_protocol.events import player_ids
 from whist_service.clock import to_datetime
 from whist_service.database import Database, overloaded
+from whist_service.shielding import shielded
 
 MAX_BATCH: Final = 256
 _COMMIT_BUCKETS_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -87,7 +88,7 @@ class Writer:
         outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting[addition.game_id] = addition, outcome
         self._has_work.set()
-        return await asyncio.shield(outcome)
+        return await shielded(outcome)
 
     async def run(self) -> None:
         while await self._has_work.wait():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from whist_stack.child import Child
 from whist_stack.credentials import write_file
-from whist_stack.programs import nats_server
+from whist_stack.programs import server_program
 
 
 @asynccontextmanager
@@ -15,7 +15,8 @@ async def run_nats(folder: Path, port: int, authorization: str) -> AsyncIterator
     child, config = Child("nats", folder), folder / "nats" / "server.conf"
     write_file(config, authorization)  # In a file, since anyone can read a command line.
     command = [
-        *(str(nats_server()), "--config", str(config), "--addr", "127.0.0.1", "--port", str(port)),
+        *(str(server_program("nats-server")), "--config", str(config)),
+        *("--addr", "127.0.0.1", "--port", str(port)),
         *("--jetstream", "--store_dir", str(config.parent)),
     ]
     async with child.sole_owner() as lock, child.running(command, lock, lambda: _is_ready(port)):

@@ -1,6 +1,6 @@
 """Finds the server programs, wherever Debian or Homebrew put them.
 
-Run as a module, this installs those that are missing; `make` does that.
+Run as a module, this installs those that are missing, and any that it is given; `make` does that.
 """
 
 import os
@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
@@ -19,7 +20,7 @@ _POSTGRES_PLACES: Final = (
     "usr/local/opt/postgresql*/bin",
     "home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
 )
-_NATS_PLACES: Final = (
+_OTHER_PLACES: Final = (
     "usr/sbin",
     "usr/local/bin",
     "opt/homebrew/bin",
@@ -35,21 +36,21 @@ def postgres_folders(root: Path = Path("/")) -> list[Path]:
     return [folder for folder in on_path + installed if (folder / "postgres").exists()]
 
 
-def nats_server(root: Path = Path("/")) -> str | None:
-    places = os.pathsep.join(str(root / place) for place in _NATS_PLACES)
-    return shutil.which("nats-server") or shutil.which("nats-server", path=places)
+def server_program(name: str, root: Path = Path("/")) -> str | None:
+    places = os.pathsep.join(str(root / place) for place in _OTHER_PLACES)
+    return shutil.which(name) or shutil.which(name, path=places)
 
 
-def check_installed(root: Path = Path("/")) -> None:
-    if missing := _missing(root):
+def check_installed(root: Path = Path("/"), extras: Sequence[str] = ()) -> None:
+    if missing := _missing(root, extras):
         command = _install_command(missing)
         how = f"run: {command}" if command else "install them with your package manager"
         raise SetupError(f"not installed: {', '.join(missing)}; {how}")
 
 
-def _missing(root: Path) -> list[str]:
-    found = {"postgresql": postgres_folders(root), "nats-server": nats_server(root)}
-    return [package for package, where in found.items() if not where]
+def _missing(root: Path, extras: Sequence[str]) -> list[str]:
+    others = [name for name in ("nats-server", *extras) if not server_program(name, root)]
+    return others if postgres_folders(root) else ["postgresql", *others]
 
 
 def _install_command(packages: list[str]) -> str | None:
@@ -61,17 +62,17 @@ def _install_command(packages: list[str]) -> str | None:
     return None
 
 
-def _install_missing() -> None:
-    missing = _missing(Path("/"))
+def _install_missing(extras: Sequence[str]) -> None:
+    missing = _missing(Path("/"), extras)
     if missing and (command := _install_command(missing)):
         print(f"Installing {' and '.join(missing)}: {command}", file=sys.stderr, flush=True)
         quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(command, shell=True, env=quiet, stdout=sys.stderr, check=False)
     try:
-        check_installed()
+        check_installed(extras=extras)
     except SetupError as error:
         sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    _install_missing()
+    _install_missing(sys.argv[1:])

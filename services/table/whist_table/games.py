@@ -10,6 +10,7 @@ from whist.v1.events_pb2 import Ruling
 from whist.v1.table_pb2 import PHASE_OVER
 from whist_protocol.errors import Reason, WhistError
 from whist_service.counting import count_down
+from whist_service.shielding import shielded
 from whist_table.commands import Command
 from whist_table.live_game import LiveGame, Replica
 from whist_table.viewer import Viewer
@@ -54,14 +55,14 @@ class Games:
         self, game_id: str, player_id: str, command: Command, sender: Viewer | None = None
     ) -> int:
         # A caller's hang-up cancels its handler, which must not part a commit from its effects.
-        return await asyncio.shield(self.spawn(self._submit(game_id, player_id, command, sender)))
+        return await shielded(self.spawn(self._submit(game_id, player_id, command, sender)))
 
     async def void(self, game_id: str, ruling: Ruling) -> None:
         async def void() -> None:
             with self.use(game_id) as game:
                 await game.void(ruling)
 
-        await asyncio.shield(self.spawn(void()))
+        await shielded(self.spawn(void()))
 
     async def drop_idle_games(self) -> None:
         idle_before_ms = self._replica.clock() - KEEP_IDLE_MS

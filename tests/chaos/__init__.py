@@ -1,0 +1,1 @@
+"""Real processes under injected faults. Run it with `make chaos`."""

@@ -1,0 +1,61 @@
+"""Once play has stopped: reads the log, audits the server, and has the ledger rebuilt."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import asyncpg
+
+from tests.chaos.checks import check_game, read_service_logs
+from whist.v1.events_pb2 import Event
+from whist_audit import read_keys
+from whist_cli.identity import key_holder
+from whist_client import Client
+from whist_ledger.generations import SQL
+
+
+@dataclass
+class Findings:
+    problems: list[str]
+    events: int
+    games_verified: int
+    ledger_rows: int
+    split_games: int
+
+
+async def hold_inquest(cluster, players):
+    password = cluster.servers.settings().required("admin_database_password")
+    postgres = await asyncpg.connect(
+        cluster.servers.database_url, user="postgres", password=password
+    )
+    problems = list(players.complaints)
+    try:
+        for game_id, story in players.stories.items():
+            rows = await postgres.fetch(
+                "select body from eventlog.events where game_id = $1 order by sequence", game_id
+            )
+            log = [Event.FromString(body) for (body,) in rows]
+            problems += [f"{problem}: game {game_id}" for problem in check_game(story, log)]
+        async with Client(cluster.address, session=key_holder(cluster.folder)) as operator:
+            keys = read_keys(cluster.servers.secrets / "seal_public_key.pem")
+            report = (await operator.auditor.audit(keys)).report
+            generation, before = await _ledger_rows(postgres)
+            await operator.admin.rebuild("to compare")
+            await operator.auditor.wait_for_rebuild()
+            rebuilt_generation, after = await _ledger_rows(postgres)
+    finally:
+        await postgres.close()
+    problems += [f"the audit failed: {problem}" for problem in report.problems]
+    if (report.finished, report.live) != (len(players.stories), 0):
+        problems.append(f"the log's games are not those that were started: {report}")
+    if generation == rebuilt_generation or not before or before != after:
+        problems.append(f"the ledger is not equal to a rebuild: {list(before - after)[:3]}")
+    errors, split_games = read_service_logs(cluster.logs)
+    return Findings(problems + errors, report.events, report.finished, after.total(), split_games)
+
+
+async def _ledger_rows(postgres):
+    generation = await postgres.fetchval("select id from ledger.generations where state = 'live'")
+    rows = Counter()
+    for (table,) in await postgres.fetch(SQL["tables_of"], generation):
+        rows.update(text for (text,) in await postgres.fetch(f"select r::text from {table} as r"))
+    return generation, rows

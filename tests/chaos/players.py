@@ -1,0 +1,183 @@
+"""Tables of SDK clients who play badly behaved games, and write down all that they are told."""
+
+import asyncio
+import time
+import uuid
+from collections import defaultdict
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from whist.v1.table_pb2 import Command, MakeMove
+from whist_client import Client, WhistError
+from whist_protocol.cards import ENCODED_MOVES
+from whist_rules import Move
+
+REQUEST_ID_MARK = "c4a05c4a"
+"""Begins every move's request id, so that the relay can tell a commit from a read."""
+MOST_PLAYERS = 4
+
+
+class Attempt(NamedTuple):
+    request_id: str
+    seat: int
+    move: Move
+    outcome: str
+    """accepted, refused or unknown."""
+    sequence: int
+    answered_at: float
+
+
+class Sight(NamedTuple):
+    """What one stream showed, from the moment of joining. Kept as bytes, which are small."""
+
+    seat: int | None
+    views: list[tuple[int, bytes]]
+    events: list[bytes]
+    stayed: bool
+
+
+@dataclass
+class Story:
+    """One game, as its clients know it."""
+
+    attempts: list[Attempt] = field(default_factory=list)
+    sights: list[Sight] = field(default_factory=list)
+    absent_seat: int | None = None
+    is_brisk: bool = True
+    """Whether it waits for no clock or bot, so that a pause in it is the server's doing."""
+
+
+class Players:
+    def __init__(self, address, seed, think_s):
+        self.stories = defaultdict(Story)
+        self.complaints = []
+        self.games_played = 0
+        self._moved_at = {}
+        self.should_stop = False
+        self._address, self._seed, self._think_s = address, seed, think_s
+        self._comebacks = 0
+
+    def send_first_seats_out_and_back(self):
+        self._comebacks += 1
+
+    def have_all_moved_since(self, moment):
+        moves = [at for at in self._moved_at.values() if at]  # Not games that are yet to begin.
+        return min(moves, default=0) > moment
+
+    async def keep_a_table_going(self, number):
+        async with AsyncExitStack() as stack:
+            clients = [
+                await stack.enter_async_context(Client(self._address))
+                for _ in range(MOST_PLAYERS + 1)
+            ]
+            for client in clients:
+                await client.sign_in_as_guest()
+            for round_ in count():
+                if self.should_stop:
+                    return
+                try:
+                    await self._play_a_game(clients, Random(f"{self._seed}/{number}/{round_}"))
+                except* WhistError as failures:
+                    self.complaints += [f"a client gave up: {e}" for e in failures.exceptions]
+                    await asyncio.sleep(1)
+                self.games_played += 1
+
+    async def _play_a_game(self, clients, random):
+        spectator, *players = clients[: random.randint(2, MOST_PLAYERS) + 1]
+        twist = random.choices([None, "bot", "walk away", "spectator"], [14, 2, 1, 3])[0]
+        bots = ["easy"] if twist == "bot" else []
+        clock_s = 2 if twist == "walk away" else 30
+        room = await players[0].create_room(len(players) + len(bots), turn_timeout_s=clock_s)
+        for guest in players[1:]:
+            await guest.join_room(room.id)
+        game_id = await players[0].start_game(room.id, bots)
+        story = self.stories[game_id]
+        story.is_brisk = twist not in ("bot", "walk away")
+        if twist == "walk away":
+            story.absent_seat = len(players) - 1
+        if story.is_brisk:
+            self._moved_at[game_id] = 0
+        try:
+            async with asyncio.TaskGroup() as group:
+                for client in players:
+                    group.create_task(self._take_a_seat(client, game_id, Random(random.random())))
+                if twist == "spectator":
+                    group.create_task(self._watch(spectator, game_id))
+        finally:
+            self._moved_at.pop(game_id, None)
+
+    async def _watch(self, client, game_id):
+        async with client.watch(game_id) as game:
+            await game.result()
+        self._note_sight(game, stayed=True)
+
+    async def _take_a_seat(self, client, game_id, random):
+        stayed = False
+        while not stayed:
+            async with client.sit(game_id) as game:
+                try:
+                    stayed = await self._play_on(game, random)
+                finally:
+                    self._note_sight(game, stayed)
+
+    async def _play_on(self, game, random):
+        """False if it was sent out before the end."""
+        story, comebacks = self.stories[game.opened.game_id], self._comebacks
+        if game.seat != story.absent_seat:
+            async for turn in game.turns():
+                if game.seat == 0 and comebacks != self._comebacks:
+                    return False
+                await asyncio.sleep(random.uniform(0, self._think_s))
+                await self._answer(game, turn, random)
+        await game.result()
+        return True
+
+    async def _answer(self, game, turn, random):
+        move, request_id = random.choice(turn.legal_moves), _new_request_id()
+        habit = random.choices([None, "late", "race", "repeat", "impatient"], [16, 1, 1, 1, 1])[0]
+        if habit == "late":
+            await self._send(game, turn.number - 1, move, _new_request_id())
+        if habit == "impatient":
+            patience_s = random.choice([0.001, 0.02, 1])
+            if await self._send(game, turn.number, move, _new_request_id(), patience_s):
+                return
+        sends = [self._send(game, turn.number, move, request_id)]
+        if habit == "race":
+            other = random.choice(turn.legal_moves)
+            sends.append(self._send(game, turn.number, other, _new_request_id()))
+        await asyncio.gather(*sends)
+        if habit == "repeat":
+            await self._send(game, turn.number, move, request_id)
+
+    async def _send(self, game, turn, move, request_id, patience_s=None):
+        """True if it was accepted."""
+        made = MakeMove(turn=turn, move=ENCODED_MOVES[move])
+        outcome, sequence = "unknown", 0
+        try:
+            async with asyncio.timeout(patience_s):
+                sequence = await game.send(Command(request_id=request_id, make_move=made))
+            outcome = "accepted"
+            if game.opened.game_id in self._moved_at:
+                self._moved_at[game.opened.game_id] = time.monotonic()
+        except TimeoutError:
+            pass
+        except WhistError as error:
+            outcome = "unknown" if error.retryable else "refused"
+        attempt = Attempt(request_id, game.seat, move, outcome, sequence, time.monotonic())
+        self.stories[game.opened.game_id].attempts.append(attempt)
+        return outcome == "accepted"
+
+    def _note_sight(self, game, stayed):
+        witness = game._witness  # Below the SDK's own tidying, so that a repeat would show.
+        views = [(at, view.SerializeToString()) for at, view in witness._views]
+        events = [event.SerializeToString() for event in witness.events]
+        self.stories[game.opened.game_id].sights.append(
+            Sight(game.view.seat, views, events, stayed)
+        )
+
+
+def _new_request_id():
+    return REQUEST_ID_MARK + str(uuid.uuid4())[len(REQUEST_ID_MARK) :]
