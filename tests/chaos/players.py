@@ -166,8 +166,9 @@ class Players:
             pass
         except WhistError as error:
             outcome = "unknown" if error.retryable else "refused"
-        attempt = Attempt(request_id, game.seat, move, outcome, sequence, time.monotonic())
-        self.stories[game.opened.game_id].attempts.append(attempt)
+        finally:
+            attempt = Attempt(request_id, game.seat, move, outcome, sequence, time.monotonic())
+            self.stories[game.opened.game_id].attempts.append(attempt)
         return outcome == "accepted"
 
     def _note_sight(self, game, stayed):

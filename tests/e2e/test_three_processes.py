@@ -33,6 +33,8 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
     lobby, table, ledger = (Node(deployment, address) for address in addresses.values())
     players = await lobby.clients(4)
     room_id, game_id = await start_in_a_room(players)
+    reader = await ledger.client(session=players[0].session)
+    await reader.stats()  # The ledger lists the game while it is still in play.
     turns = []
 
     async def kill_the_table_once(turn):
@@ -46,7 +48,6 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
     played = await play_out(at_table, game_id, kill_the_table_once)
     assert turns == list(range(1, len(turns) + 1))
 
-    reader = await ledger.client(session=players[0].session)
     replay = await reader.replay(game_id)
     assert (replay.game.result, len(replay.players)) == (await played[0].result(), 4)
     assert (await reader.stats()).games == 1
@@ -60,3 +61,10 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
         assert await process.wait() == 0
     logged = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
     assert [line for line in logged if line["level"] == "error"] == []
+
+    def lines_that_follow(event):
+        (request_id,) = (line["request_id"] for line in logged if line["event"] == event)
+        return {line["event"] for line in logged if line.get("request_id") == request_id}
+
+    assert lines_that_follow("room started") == {"room started", "game opened", "game listed"}
+    assert lines_that_follow("game ended") == {"game ended", "game counted", "room finished"}

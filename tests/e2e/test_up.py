@@ -113,6 +113,8 @@ async def test_after_kill_9_it_starts_again_and_a_game_carries_on(tmp_path, serv
 async def test_a_plain_copy_of_the_data_folder_is_a_backup(tmp_path):
     async with up(tmp_path) as process, Client(process.address) as client:
         player = await client.sign_in_as_guest("Remembered")
-    shutil.copytree(tmp_path / "my data", tmp_path / "copy" / "my data")
+        await client.start_game((await client.create_room(2)).id, ["easy"])
+    shutil.copytree(tmp_path / "my data", copied := tmp_path / "copy" / "my data")
+    assert "now void: 1." in (await whist("admin", "restored", "--data", copied)).out
     async with up(tmp_path / "copy") as copy, Client(copy.address, session=client.session) as again:
         assert await again.players([player.id]) == [player]

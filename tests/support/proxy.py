@@ -6,7 +6,10 @@ from urllib.parse import urlsplit
 
 
 class Proxy:
-    def __init__(self, url):
+    def __init__(self, url, tls=None):
+        self._tls = tls
+        self._is_thawed = asyncio.Event()
+        self._is_thawed.set()
         self._target = urlsplit(url)
         self._writers = set()
         self._is_down = False
@@ -14,13 +17,14 @@ class Proxy:
         self.cuts = 0
 
     async def __aenter__(self):
-        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0, ssl=self._tls)
         address = f"127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
         self.url = self._target._replace(netloc=address).geturl()
         return self
 
     async def __aexit__(self, *_):
         self.go_down()
+        self._is_thawed.set()
         self._server.close()
 
     def go_down(self):
@@ -28,8 +32,13 @@ class Proxy:
         for writer in self._writers:
             writer.close()
 
+    def freeze(self):
+        """Connections stay open, and no request gets through."""
+        self._is_thawed.clear()
+
     def come_back(self):
         self._is_down = False
+        self._is_thawed.set()
 
     def lose_the_reply_to(self, marker):
         """The next request that holds these bytes arrives, but its connection is then cut."""
@@ -49,6 +58,7 @@ class Proxy:
         async def requests():
             nonlocal doomed
             while data := await client_reader.read(65536):
+                await self._is_thawed.wait()
                 if self._cut_after and self._cut_after in data:
                     doomed, self._cut_after = True, None
                 writer.write(data)

@@ -47,6 +47,7 @@ def test_secrets_are_made_once_and_each_service_gets_only_its_own(tmp_path):
     table = load_settings(tmp_path / "table")
     assert table.seal_key
     assert (tmp_path / "table").stat().st_mode & 0o077 == 0
+    assert table.nats_password != load_settings(tmp_path / "lobby").nats_password
     assert table.token_key is table.admin_database_password is table.lobby_database_password is None
 
 

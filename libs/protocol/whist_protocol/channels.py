@@ -5,6 +5,8 @@ from typing import Final
 
 import grpc
 
+from whist_protocol.errors import Reason, WhistError
+
 GAME_ID_HEADER: Final = "whist-game-id"
 REQUEST_ID_HEADER: Final = "whist-request-id"
 TLS_SCHEME: Final = "tls://"
@@ -27,7 +29,10 @@ def open_channel(address: str, tls_ca: str | Path | None = None) -> grpc.aio.Cha
     """`HOST:PORT`, or `tls://HOST:PORT`. `tls_ca` is a PEM file to trust in place of the usual."""
     if not address.startswith(TLS_SCHEME):
         return grpc.aio.insecure_channel(address, _OPTIONS)
-    credentials = grpc.ssl_channel_credentials(Path(tls_ca).read_bytes() if tls_ca else None)
+    trusted = Path(tls_ca).read_bytes() if tls_ca else None
+    if trusted is not None and b"-----BEGIN CERTIFICATE-----" not in trusted:
+        raise WhistError.of(Reason.INVALID_VALUE, f"{tls_ca} holds no certificate in PEM form")
+    credentials = grpc.ssl_channel_credentials(trusted)
     return grpc.aio.secure_channel(address.removeprefix(TLS_SCHEME), credentials, _OPTIONS)
 
 

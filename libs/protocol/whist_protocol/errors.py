@@ -44,6 +44,7 @@ _OUTCOME_UNKNOWN: Final = frozenset(
         StatusCode.DEADLINE_EXCEEDED,
         StatusCode.CANCELLED,
         StatusCode.INTERNAL,
+        StatusCode.UNKNOWN,  # No service says this. gRPC does, when a proxy cuts a stream.
     }
 )
 _CODES_BY_NUMBER: Final = {code.value[0]: code for code in StatusCode}

@@ -1,0 +1,29 @@
+import pytest
+
+from tests.support.certificates import self_signed
+from whist_service.settings import SetupError
+from whist_stack.certificate import read_certificate
+
+CERTIFICATE, KEY = self_signed()
+
+
+def test_a_certificate_is_read_in_either_order_and_with_windows_line_ends(tmp_path):
+    (file := tmp_path / "tls.pem").write_bytes((KEY + CERTIFICATE).replace("\n", "\r\n").encode())
+    assert read_certificate(file) == CERTIFICATE + KEY
+
+
+@pytest.mark.parametrize(
+    ("complaint", "text"),
+    [
+        ("no certificate", KEY),
+        ("must also hold its private key", CERTIFICATE),
+        ("not that of its first certificate", self_signed()[0] + KEY),
+        ("expired on", "".join(self_signed(days_left=-1))),
+        ("over 1 MiB", CERTIFICATE + KEY + " " * 2**20),
+    ],
+    ids=range(5),
+)
+def test_a_certificate_that_cannot_serve_is_refused(tmp_path, complaint, text):
+    (file := tmp_path / "tls.pem").write_text(text)
+    with pytest.raises(SetupError, match=complaint):
+        read_certificate(file)
