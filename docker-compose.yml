@@ -11,6 +11,8 @@ x-whist: &whist
   <<: *container
   image: ${WHIST_IMAGE:-knockout-whist:local}
   pull_policy: never
+  # As process 1, a service would miss a SIGTERM that came while it was starting.
+  init: true
   read_only: true
   cap_drop: [ALL]
   env_file: [{ path: .env, required: false }]
@@ -35,11 +37,7 @@ x-service: &service
     migrate: { condition: service_completed_successfully }
     nats: { condition: service_started }
   healthcheck:
-    test:
-      - CMD
-      - bash
-      - -c
-      - exec 3<>/dev/tcp/127.0.0.1/9400; printf 'GET /ready HTTP/1.0\r\n\r\n' >&3; grep -x ready <&3
+    test: [CMD, bash, /ready.sh]
     interval: 2s
     timeout: 3s
     start_period: 60s
@@ -148,17 +146,14 @@ services:
       WHIST_TLS: ${WHIST_TLS_CERTIFICATE:+on}
     volumes:
       - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+      - ./deploy/ready.sh:/ready.sh:ro
       - edge-secrets:/secrets:ro
     depends_on:
       lobby: { condition: service_healthy }
       table: { condition: service_healthy }
       ledger: { condition: service_healthy }
     healthcheck:
-      test:
-        - CMD
-        - bash
-        - -c
-        - exec 3<>/dev/tcp/127.0.0.1/9400; printf 'GET /ready HTTP/1.0\r\n\r\n' >&3; grep '200 OK' <&3
+      test: [CMD, bash, /ready.sh]
       interval: 2s
       timeout: 3s
       start_period: 30s

@@ -9,6 +9,7 @@ RUN /opt/whist/bin/pip install --no-cache-dir --no-deps /source \
 
 FROM docker.io/library/python:3.13-slim-bookworm
 COPY --from=build /opt/whist /opt/whist
+COPY deploy/ready.sh /
 ENV PATH=/opt/whist/bin:$PATH \
     WHIST_LISTEN=0.0.0.0:7400 \
     WHIST_MONITORING_LISTEN=0.0.0.0:9400

@@ -9,8 +9,24 @@ compose() {
   fi
 }
 
+engine() {
+  if command -v docker >/dev/null; then
+    docker "$@"
+  else
+    podman ${DOCKER_HOST:+--url "$DOCKER_HOST"} "$@"
+  fi
+}
+
+# Like `compose run --rm`, which under Podman can report a failure as a success.
+run_once() {
+  local name="whist-once-$$-$RANDOM" status=0
+  compose run --name "$name" -T "$@" || status=$?
+  engine rm "$name" >/dev/null </dev/null
+  return "$status"
+}
+
 # Runs a shell command where /secrets is the volume with every password and key.
-with_secrets() { compose run --rm --no-deps -T --entrypoint sh secrets -c "$1"; }
+with_secrets() { run_once --no-deps --entrypoint sh secrets -c "$1"; }
 
 fail() {
   echo "$(basename "$0"): $1" >&2

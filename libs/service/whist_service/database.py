@@ -51,7 +51,7 @@ def role_of(service: str) -> str:
 
 
 def cannot_connect(user: str, error: Exception) -> SetupError:
-    return SetupError(f"cannot connect to Postgres as {user}: {error or 'no answer'}")
+    return SetupError(f"cannot connect to Postgres as {user}: {str(error) or 'no answer'}")
 
 
 def overloaded() -> WhistError:

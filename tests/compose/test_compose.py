@@ -1,0 +1,199 @@
+"""Run by `make test-compose`, and not by `make test`: it needs a container engine."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+import grpc
+import pytest
+
+from tests.compose.project import ROOT
+from tests.support.certificates import self_signed
+from tests.support.deployment import eventually
+from tests.support.processes import whist
+from tests.support.wire import play_out, reaches, refused, start_in_a_room
+from whist.v1.accounts_pb2 import SignInRequest
+from whist.v1.accounts_pb2_grpc import AccountServiceStub
+from whist.v1.events_pb2 import ACTOR_CLOCK
+from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED
+from whist_client import Client, WhistError
+from whist_protocol.channels import open_channel
+
+pytestmark = pytest.mark.timeout(900)
+
+
+@asynccontextmanager
+async def two_guests(server, **options):
+    async with AsyncExitStack() as stack:
+        guests = [await stack.enter_async_context(Client(server, **options)) for _ in range(2)]
+        for guest in guests:
+            await guest.sign_in_as_guest()
+        yield guests
+
+
+async def play_through(players, upheaval, games=12):
+    """The upheaval begins in mid-game. Every game must verify, with no turn lost to the clock."""
+    midway, upheavals = asyncio.Barrier(games), []
+
+    async def pace(turn):
+        if turn.number == 5 and await midway.wait() == 0:
+            upheavals.append(asyncio.ensure_future(upheaval()))
+        if upheavals:
+            await asyncio.wait(upheavals, timeout=2)
+
+    async def play():
+        room_id, game_id = await start_in_a_room(players)
+        for game in await play_out(players, game_id, pace):
+            await game.confirm()
+        events = (await players[0].replay(game_id)).events
+        assert ACTOR_CLOCK not in {event.actor for event in events}
+        return room_id
+
+    room_ids = await asyncio.gather(*(play() for _ in range(games)))
+    await upheavals[0]
+    await reaches(players[0], room_ids[-1], ROOM_STATE_FINISHED)
+
+
+async def fails_its_health_check(container):
+    await asyncio.to_thread(container.reload)
+    return container.attrs["State"]["Health"]["Log"][-1]["ExitCode"] != 0
+
+
+async def audit(project):
+    command = "exec -T lobby whist audit --local --json -o /dev/shm/checkpoint"
+    return json.loads(await project.compose(command))
+
+
+async def test_games_outlive_a_table_container_and_an_upgrade(project):
+    await project.up()
+    async with two_guests(project.edges()[0]) as players:
+        victim, _ = project.containers("table")
+        await play_through(players, lambda: asyncio.to_thread(victim.kill))
+        await project.up()
+
+        old = {
+            each.id for name in ("lobby", "table", "ledger") for each in project.containers(name)
+        }
+        project.set(WHIST_LOG_LEVEL="loud")
+        assert "WHIST_LOG_LEVEL" in (await project.attempt("upgrade")).err
+        project.set(WHIST_LOG_LEVEL="info", WHIST_TOKEN_PUBLIC_KEY="not-a-key")
+        assert "the old ones serve on" in (await project.attempt("upgrade")).err
+        assert old <= {container.id for container in project.containers()}
+        project.set(WHIST_TOKEN_PUBLIC_KEY="")
+        await play_through(players, lambda: project.run("upgrade"))
+        assert not old & {container.id for container in project.containers()}
+        assert len(project.containers("table")) == 2
+
+        await project.compose("run --rm -T secrets --rotate-seal-key --rotate-token-key")
+        await play_through(players, lambda: project.compose("restart lobby table ledger"))
+        assert len((await players[0].keys()).by_id) == 2
+    assert (await audit(project))["finished"] == 36
+
+
+async def test_the_edge_is_the_only_way_in_and_cannot_be_fooled(project):
+    project.set(WHIST_MAX_SIGN_INS_PER_ADDRESS_PER_MIN=2)
+    await project.up()
+    published = {
+        (container.labels["com.docker.compose.service"], binding["HostIp"])
+        for container in project.containers()
+        for bindings in container.ports.values()
+        for binding in bindings or ()
+    }
+    assert published == {("edge", "127.0.0.1")}
+    assert (await project.compose("exec -T table id -u")).strip() == "10001"
+    assert (await project.compose("exec -T ledger ls /secrets")).split() == [
+        "whist_ledger_database_password",
+        "whist_nats_password",
+        "whist_nats_user",
+        "whist_token_public_key",
+    ]
+
+    async with open_channel(project.edges()[0]) as channel:
+        for path in (
+            "/whist.v1.TableControlService/OpenGame",
+            "/whist.v1.LedgerControlService/StartRebuild",
+            "/whist.v1.TableService/../whist.v1.TableControlService/OpenGame",
+        ):
+            with pytest.raises(grpc.aio.AioRpcError) as caught:
+                await channel.unary_unary(path)(b"")
+            assert caught.value.code() is grpc.StatusCode.UNIMPLEMENTED
+        for number, reason in enumerate(["WRONG_CREDENTIALS"] * 2 + ["RATE_LIMITED"]):
+            with refused(reason):
+                await AccountServiceStub(channel).SignIn(
+                    SignInRequest(name="Nobody", password="not a password"),
+                    metadata=[("x-forwarded-for", f"192.0.2.{number}")],
+                )
+    sign_in = "echo not-a-password | whist account sign-in Nobody --server edge:7400"
+    from_elsewhere = await project.attempt("compose", "exec", "-T", "ledger", "sh", "-c", sign_in)
+    assert "WRONG_CREDENTIALS" in from_elsewhere.err
+
+
+async def test_health_checks_fail_without_postgres_and_play_resumes_with_it(project):
+    await project.up()
+    async with two_guests(project.edges()[0]) as players:
+        await project.compose("stop postgres")
+        for service in ("lobby", "table", "ledger", "edge"):
+            await eventually(partial(fails_its_health_check, project.containers(service)[0]))
+        await project.compose("start postgres")
+        await play_out(players, (await start_in_a_room(players))[1])
+
+
+async def test_every_service_scales_and_the_edges_speak_tls(project):
+    certificate, key = self_signed()
+    (trusted := project.folder / "ca.pem").write_text(certificate)
+    (project.folder / "tls.pem").write_text(certificate + key)
+    (project.folder / "tls.pem").chmod(0o600)
+    project.set(WHIST_TLS_CERTIFICATE="tls.pem")
+    await project.up("--scale lobby=2 --scale table=3 --scale ledger=2 --scale edge=2")
+    first, second = (edge.replace("127.0.0.1", "tls://localhost") for edge in project.edges())
+    async with two_guests(first, tls_ca=trusted) as players:
+        one_of_each = [project.containers(name)[0] for name in ("lobby", "table", "ledger")]
+        await play_through(
+            players, lambda: asyncio.gather(*(asyncio.to_thread(c.kill) for c in one_of_each))
+        )
+    assert (await whist("demo", "--server", second, WHIST_TLS_CA=trusted)).code == 0
+    (await whist("demo", "--server", project.edges()[0])).check_failed_plainly("if it speaks TLS")
+
+
+async def test_a_backup_taken_in_play_is_restored(project):
+    await project.up()
+    async with two_guests(project.edges()[0]) as players:
+        await play_out(players, (await start_in_a_room(players))[1])
+        _, live_id = await start_in_a_room(players)
+        await project.run("backup", backup := project.folder / "my backup")
+        await play_out(players, live_id)
+        session, keys = players[0].session, (await players[0].keys()).by_id.keys()
+    assert "already a deployment" in (await project.attempt("restore", backup)).err
+
+    await project.compose("down --volumes")
+    assert "now void: 1." in await project.run("restore", backup)
+    async with Client(project.edges()[0], session=session) as player:
+        assert ((await player.stats()).games, (await player.keys()).by_id.keys()) == (1, keys)
+        with pytest.raises(WhistError, match="restored from a backup"):
+            async with player.sit(live_id) as game:
+                await game.result()
+    assert (await whist("demo", "--server", project.edges()[0])).code == 0
+    report = await audit(project)
+    assert (report["finished"], report["voided"]) == (2, 1)
+
+
+async def test_it_runs_on_an_outside_postgres_and_a_nats_cluster_that_loses_a_node(project):
+    theirs = ROOT / "tests/compose/outside-servers.yml"
+    project.set(
+        COMPOSE_FILE=f"docker-compose.yml:deploy/outside.yml:{theirs}",
+        WHIST_DATABASE_URL="postgresql://database:5432/games",
+        WHIST_ADMIN_DATABASE_USER="dba",
+        WHIST_ADMIN_DATABASE_PASSWORD="their-password",
+        WHIST_NATS_URL="nats://nats1:4222,nats://nats2:4222,nats://nats3:4222",
+        WHIST_NATS_USER="theirs",
+        WHIST_NATS_PASSWORD="their-nats-password",
+        WHIST_NATS_REPLICAS=3,
+    )
+    await project.up("database nats1 nats2 nats3")
+    await project.up()
+    assert project.containers("postgres") == project.containers("nats") == []
+    assert "their-password" not in await project.compose("exec -T table env")
+    async with two_guests(project.edges()[0]) as players:
+        await play_through(players, lambda: asyncio.to_thread(project.containers("nats1")[0].kill))
+    assert (await audit(project))["finished"] == 12
