@@ -6,13 +6,12 @@ from itertools import groupby
 
 from whist.v1.events_pb2 import ACTOR_CLOCK, ACTOR_PLAYER, Event
 from whist.v1.table_pb2 import GameView
-from whist_protocol.events import move_in
+from whist_protocol.events import MOVES, move_in
 from whist_protocol.replays import replay_of
 from whist_protocol.secrecy import seen_by
 
 LOST = "an acknowledged move is not in the log"
 REFUSED_YET_STORED = "a refused move is in the log"
-_MOVES = ("card_played", "knocked", "trumps_called")
 
 
 def check_game(story, log):
@@ -27,7 +26,7 @@ def check_game(story, log):
 def check_moves(story, log):
     stored = defaultdict(list)
     for event in log:
-        if event.WhichOneof("kind") in _MOVES:
+        if event.WhichOneof("kind") in MOVES:
             if event.actor == ACTOR_PLAYER:
                 stored[event.request_id].append((event.sequence, *move_in(event)))
             elif event.actor == ACTOR_CLOCK and story.absent_seat is None:
