@@ -48,7 +48,9 @@ async def main() -> None:
                 for size in (1, 16, 64, 256):
                     writers = (count_commits(database, size) for _ in range(WRITERS))
                     per_s = sum(await asyncio.gather(*writers)) / SECONDS
-                    print(f"{size} a batch: {1000 / per_s:.2f} ms each, {per_s * size:,.0f} moves/s")
+                    print(
+                        f"{size} a batch: {1000 / per_s:.2f} ms each, {per_s * size:,.0f} moves/s"
+                    )
 
 
 asyncio.run(main())

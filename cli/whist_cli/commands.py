@@ -6,6 +6,7 @@ from whist_audit import ProofError
 from whist_cli.account import account
 from whist_cli.admin import admin
 from whist_cli.audit import audit
+from whist_cli.bench import bench
 from whist_cli.demo import demo
 from whist_cli.operate import make_secrets_command, migrate_command, serve, up
 from whist_cli.proofs import export, key, verify_files
@@ -18,7 +19,7 @@ from whist_service.settings import SetupError
 
 _FOR_PLAYERS = (demo, simulate, account, games, replay, stats, leaderboard)
 _FOR_AUDITORS = (key, export, verify_files, audit)
-_FOR_OPERATORS = (up, serve, migrate_command, make_secrets_command, admin)
+_FOR_OPERATORS = (up, serve, migrate_command, make_secrets_command, admin, bench)
 
 
 @click.group(

@@ -17,7 +17,7 @@ from whist_service.settings import check_address
 T = TypeVar("T")
 
 
-def _read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+def read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
         if text:
             check_address(text.removeprefix(TLS_SCHEME))
@@ -58,7 +58,7 @@ server_option = click.option(
     envvar="WHIST_SERVER",
     show_envvar=True,
     metavar="HOST:PORT",
-    callback=_read_server,
+    callback=read_server,
     help="The server to use. Put tls:// before it for TLS.",
 )
 rule_option = click.option(

@@ -11,12 +11,12 @@ from pathlib import Path
 import psutil
 
 from tests.support.deployment import eventually
-from tests.support.monitoring import http_get
-from tests.support.processes import environment, lasting_port
+from tests.support.processes import environment
 from tests.support.proxy import Proxy
 from whist_cli.stack import SCHEMAS, SERVICES
+from whist_service.monitoring import http_get
 from whist_service.schemas import migrate
-from whist_stack.child import Child
+from whist_stack.child import Child, lasting_port
 from whist_stack.credentials import make_secrets, nats_authorization, read_secret, share_secrets
 from whist_stack.local import LocalServers
 from whist_stack.nats_server import run_nats

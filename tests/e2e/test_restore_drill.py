@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from tests.support.deployment import Deployment
-from tests.support.processes import lasting_port, run, whist
+from tests.support.processes import run, whist
 from tests.support.wire import (
     Wire,
     WireGame,
@@ -20,6 +20,7 @@ from tests.support.wire import (
 from whist.v1.lobby_pb2 import ROOM_STATE_CLOSED, ROOM_STATE_FINISHED
 from whist_cli.stack import SCHEMAS, SERVICES
 from whist_service.schemas import migrate
+from whist_stack.child import lasting_port
 from whist_stack.local import local_servers
 from whist_stack.programs import postgres_folders
 

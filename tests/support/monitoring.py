@@ -1,22 +1,8 @@
 """A replica's HTTP port, as Prometheus and the edge read it."""
 
-import asyncio
-
 from prometheus_client.parser import text_string_to_metric_families
 
-
-async def http_get(address, path):
-    """The status and the body."""
-    host, _, port = address.rpartition(":")
-    reader, writer = await asyncio.open_connection(host, port)
-    try:
-        writer.write(f"GET {path} HTTP/1.0\r\n\r\n".encode())
-        head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
-    finally:
-        writer.close()
-    if not head:
-        raise ConnectionResetError
-    return int(head.split()[1]), body
+from whist_service.monitoring import http_get
 
 
 async def scrape(address):

@@ -3,7 +3,7 @@
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from tests.support.processes import lasting_port
+from whist_stack.child import lasting_port
 from whist_stack.credentials import nats_authorization
 from whist_stack.nats_server import run_nats
 

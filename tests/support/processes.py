@@ -2,15 +2,12 @@
 
 import asyncio
 import os
-import random
-import socket
 import sys
 from asyncio.subprocess import PIPE
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 WHIST = (sys.executable, "-m", "whist_cli")
-_LOW_PORTS = iter(random.SystemRandom().sample(range(10_000, 32_000), 1000))
 
 
 class Outcome(NamedTuple):
@@ -23,13 +20,6 @@ class Outcome(NamedTuple):
         assert self.err.startswith("whist: ")
         assert self.err.count("\n") == 1, self.err
         assert saying in self.err
-
-
-def lasting_port():
-    """For a server that will be restarted. No outgoing connection takes a port as low as these."""
-    while True:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_LOW_PORTS))):
-            return port
 
 
 def environment(**variables):

@@ -115,7 +115,7 @@ class Writer:
         appended = {row["game_id"] for row in rows}
         for game_id, (_, outcome) in batch.items():
             outcome.set_result(game_id in appended)
-        if grown := [row for row in rows if row["last_position"]]:
+        if grown := [row for row in rows if row["last_position"] >= row["first_position"]]:
             await self._announce(_notice(batch, grown))
 
     async def _send(self, rows: list[tuple[Any, ...]]) -> list[asyncpg.Record]:

@@ -1,7 +1,9 @@
 """Listening for gRPC calls, and saying plainly why that is not possible."""
 
 import errno
+import resource
 import socket
+from contextlib import suppress
 from typing import Final
 
 import grpc
@@ -27,11 +29,23 @@ _SERVER_OPTIONS: Final = (
 def bound_server(listen: str) -> tuple[grpc.aio.Server, str]:
     """A server that has yet to start, and its address with the port that it was given."""
     check_port_is_free(listen)
+    allow_many_connections()
     server = grpc.aio.server(options=_SERVER_OPTIONS)
     try:
         return server, f"{listen.rpartition(':')[0]}:{server.add_insecure_port(listen)}"
     except RuntimeError:
         raise SetupError(f"cannot listen on {listen}") from None
+
+
+def allow_many_connections() -> int:
+    """Raises this process's limit on open files, which is often only 1,024. Returns the limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (65_536, hard, 10_240):  # The last is for macOS, whose hard limit is not true.
+        with suppress(ValueError, OSError):
+            if wanted > soft:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return wanted
+    return soft
 
 
 def check_port_is_free(listen: str) -> None:

@@ -3,11 +3,13 @@
 import asyncio
 import fcntl
 import os
+import random
 import signal
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 from typing import IO, Any, Final
 
@@ -15,6 +17,7 @@ from whist_service.settings import SetupError
 
 START_TIMEOUT_S: Final = 60
 STOP_TIMEOUT_S: Final = 20
+_LOW_PORTS: Final = cycle(random.SystemRandom().sample(range(10_000, 32_000), 500))
 
 # Leaves a watcher on our pipe, then becomes the server. However we die, the pipe closes.
 _TETHER: Final = """
@@ -27,6 +30,14 @@ exec "$@" 3<&-
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+def lasting_port() -> int:
+    """For a server that will be restarted. No outgoing connection takes a port as low as these."""
+    while True:
+        port = next(_LOW_PORTS)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def try_lock(file: IO[Any]) -> bool:

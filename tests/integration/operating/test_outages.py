@@ -3,10 +3,11 @@ import asyncio
 import pytest
 
 from tests.support.deployment import eventually, unused_address
-from tests.support.monitoring import http_get, scrape
+from tests.support.monitoring import scrape
 from tests.support.proxy import Proxy
 from tests.support.wire import WireGame, move_command, play_games, play_out, refused
 from whist_protocol.errors import WhistError
+from whist_service.monitoring import http_get
 
 
 @pytest.mark.parametrize("fail", [Proxy.go_down, Proxy.freeze])

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from tests.support.deployment import Deployment, eventually, unused_address
-from tests.support.monitoring import http_get
 from tests.support.wire import Wire, WireGame, new_id, play_games, refused
 from whist_eventlog import SCHEMA
+from whist_service.monitoring import http_get
 from whist_service.schemas import Schema, migrate
 from whist_service.settings import SetupError
 from whist_stack.credentials import rotate_token_key

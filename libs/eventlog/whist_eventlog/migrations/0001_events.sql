@@ -82,6 +82,8 @@ set search_path = ''
 -- The plan is made once, perhaps while the tables are empty, and must suit them when they are full.
 set plan_cache_mode = force_generic_plan
 set enable_seqscan = off
+set enable_hashjoin = off
+set enable_mergejoin = off
 set jit = off
 as $$
 #variable_conflict use_column
@@ -97,7 +99,9 @@ begin
 
     return query
     with accepted as (
-        select addition.*, coalesce(tail.sequence, 0) as last_sequence
+        select addition.*, coalesce(tail.sequence, 0) as last_sequence,
+            head + sum(cardinality(bodies)) over (order by ordinality) - cardinality(bodies)
+                as position_before
         from unnest(batch) with ordinality as addition
         left join lateral (
             select sequence, hash, seal from eventlog.events
@@ -108,11 +112,9 @@ begin
     ),
     inserted as (
         insert into eventlog.events (position, game_id, sequence, body, hash, seal)
-        select head + row_number() over (order by accepted.ordinality, event.n),
-            game_id, last_sequence + event.n, event.body, event.hash,
+        select position_before + event.n, game_id, last_sequence + event.n, event.body, event.hash,
             case when event.n = cardinality(bodies) then seal end
         from accepted, unnest(bodies, hashes) with ordinality as event (body, hash, n)
-        returning game_id, position
     ),
     opened as (
         insert into eventlog.live_games (game_id, player_ids, due_at)
@@ -121,17 +123,14 @@ begin
     rescheduled as (
         update eventlog.live_games as live set due_at = accepted.due_at
         from accepted
-        where live.game_id = any (array(select game_id from accepted where seal is null))
-            and live.game_id = accepted.game_id
+        where live.game_id = accepted.game_id and accepted.seal is null
             and (accepted.due_at < live.due_at or accepted.postpones)
     ),
     ended as (
         delete from eventlog.live_games
         where game_id = any (array(select game_id from accepted where seal is not null))
     )
-    select game_id, min(position), max(position)
-    from accepted left join inserted using (game_id)
-    group by game_id;
+    select game_id, position_before + 1, position_before + cardinality(bodies) from accepted;
 end;
 $$;
 

@@ -1,0 +1,1 @@
+"""A load generator, and the stack that `whist bench` aims it at."""

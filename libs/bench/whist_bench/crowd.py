@@ -1,0 +1,122 @@
+"""Everyone who loads a server: the tables, their spectators, and the channels that they use."""
+
+import asyncio
+import random
+from array import array
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack, aclosing, suppress
+from dataclasses import dataclass
+from typing import Final, TypeVar
+
+import grpc
+
+from whist.v1.events_pb2 import ACTOR_PLAYER
+from whist_bench.seat import PATIENCE_S, Guest, Seat
+from whist_bench.table import SEATS, GameTally, Table
+from whist_client.connection import Connection
+from whist_client.game_stream import GameStream
+from whist_protocol.cards import ENCODED_MOVES
+from whist_protocol.channels import open_channel
+from whist_protocol.errors import WhistError
+from whist_protocol.events import MOVES, move_in
+
+T = TypeVar("T")
+
+AT_ONCE: Final = 20
+"""Tables that are being set up or checked."""
+LONGEST_LOOK_S: Final = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    lobby: str
+    table: str
+    tls_ca: str | None = None
+
+
+class Crowd:
+    def __init__(self, addresses: Addresses, stack: AsyncExitStack, is_private: bool) -> None:
+        self.tables: list[Table] = []
+        self.latencies_s = array("f")
+        self._addresses = addresses
+        self._stack = stack
+        self._is_private = is_private
+        self._lobby = self._open(addresses.lobby)
+
+    async def sit_down(self, tables: int) -> None:
+        async def set_a_table(_: int) -> None:
+            seats = [
+                Seat(await self._new_guest(), self._open(self._addresses.table))
+                for _ in range(SEATS)
+            ]
+            self.tables.append(table := Table(seats, self.latencies_s, self._is_private))
+            await table.deal()
+
+        await _a_few_at_a_time(set_a_table, range(tables))
+
+    async def spectate(self) -> None:
+        """One spectator, who connects, looks in on a game for a while, and goes; for ever."""
+        guest = await self._new_guest()
+        while True:
+            table = random.choice(self.tables)
+            watcher = table.seats[0].guest if self._is_private else guest
+            async with open_channel(self._addresses.table, self._addresses.tls_ca) as channel:
+                connection = Connection(channel, await watcher.fresh_session(), None, PATIENCE_S)
+                updates = GameStream(connection, table.games[-1].id, to_play=False).updates()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(random.random() * LONGEST_LOOK_S), aclosing(updates):
+                        async for _ in updates:
+                            pass
+
+    async def count_missing_moves(self) -> int:
+        """Moves that the seats saw, and that are not in the log."""
+        missing = 0
+
+        async def check(table: Table) -> None:
+            nonlocal missing
+            for game in table.games:
+                lost = await _missing_from(game, table.seats[0])
+                missing += lost
+
+        await _a_few_at_a_time(check, self.tables)
+        return missing
+
+    async def resign(self) -> None:
+        await _a_few_at_a_time(Table.resign, self.tables)
+
+    async def _new_guest(self) -> Guest:
+        guest = Guest(self._lobby)
+        while True:
+            try:
+                await guest.sign_in_as_guest()
+                return guest
+            except WhistError as error:
+                if error.reason != "RATE_LIMITED":
+                    raise
+                await asyncio.sleep(error.retry_after_s or 1)  # Longer than the SDK would wait.
+
+    def _open(self, address: str) -> grpc.aio.Channel:
+        channel = open_channel(address, self._addresses.tls_ca)
+        self._stack.push_async_callback(channel.close, None)
+        return channel
+
+
+async def _missing_from(game: GameTally, reader: Seat) -> int:
+    stored = {
+        (event.sequence, ENCODED_MOVES[move_in(event)[1]].SerializeToString())
+        for event in await reader.stored_events(game.id)
+        if event.actor == ACTOR_PLAYER and event.WhichOneof("kind") in MOVES
+    }
+    return len(set(zip(game.sequences, game.moves, strict=True)) - stored)
+
+
+async def _a_few_at_a_time(work: Callable[[T], Awaitable[None]], items: Iterable[T]) -> None:
+    waiting = iter(items)
+
+    async def worker() -> None:
+        for item in waiting:
+            await work(item)
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(AT_ONCE):
+            group.create_task(worker())
