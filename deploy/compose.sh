@@ -21,12 +21,17 @@ engine() {
 run_once() {
   local name="whist-once-$$-$RANDOM" status=0
   compose run --name "$name" -T "$@" || status=$?
-  engine rm "$name" >/dev/null </dev/null
+  engine rm "$name" >/dev/null 2>&1 </dev/null || true
   return "$status"
 }
 
 # Runs a shell command where /secrets is the volume with every password and key.
 with_secrets() { run_once --no-deps --entrypoint sh secrets -c "$1"; }
+
+insist_on_own_postgres() {
+  [[ $'\n'$(compose config --services)$'\n' == *$'\npostgres\n'* ]] ||
+    fail "this is for compose's own Postgres; for yours, see docs/backup.md"
+}
 
 fail() {
   echo "$(basename "$0"): $1" >&2

@@ -117,4 +117,6 @@ def _why_unreachable(server: str, cause: str) -> str:
         return f"{server} does not speak TLS"
     if "Socket closed" in cause and not server.startswith(TLS_SCHEME):
         return f"{server} hung up; if it speaks TLS, write {TLS_SCHEME}{server}"
-    return f"no whist server answers at {server}"
+    # For a name with several addresses, gRPC tells only of the last that it tried.
+    or_else = ", or its certificate is not trusted" if server.startswith(TLS_SCHEME) else ""
+    return f"no whist server answers at {server}{or_else}"

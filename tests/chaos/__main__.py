@@ -82,6 +82,8 @@ async def _run(cluster, seed, faults, games, tables, think, calm, only):
                 players.complaints.append("a table was stuck")
                 stuck.cancel()
         findings = await hold_inquest(cluster, players)
+    if not findings.split_games and any(name == "split-games" for name, _, _ in spans):
+        findings.problems.append("no game was split across replicas")
     print_report(spans, players.stories, findings)
     return findings.problems
 

@@ -52,7 +52,9 @@ def check_sight(sight, log):
         yield "a stream had a gap or a repeat"
     elif sight.stayed and last < len(log):
         yield "a stream stopped short"
-    if view.opened.secret or any(_gives_away(event, sight.seat) for event in events):
+    if _view_gives_away(view, sight.seat, log[:joined_at]) or any(
+        _gives_away(event, sight.seat) for event in events
+    ):
         yield "a stream showed what is hidden"
     if (
         last > len(log)
@@ -60,6 +62,12 @@ def check_sight(sight, log):
         or events != [seen_by(event, sight.seat) for event in log[joined_at:last]]
     ):
         yield "a stream differs from the log"
+
+
+def _view_gives_away(view, seat, log_so_far):
+    deals = [event.hand_dealt for event in log_so_far if event.HasField("hand_dealt")]
+    own = deals[-1].holdings[seat].cards if deals and seat is not None else []
+    return view.opened.secret or any(card not in own for card in view.cards)
 
 
 def _gives_away(event, seat):

@@ -108,9 +108,8 @@ class Faults:
                 )
 
         async def a_write_has_failed():
-            return not postgres.processes() or "File too large" in postgres.child.log.read_text()
+            return not postgres.processes()  # It cannot go on without its write-ahead log.
 
         await eventually(a_write_has_failed)
         await self._wait(0.2, 2)
-        postgres.signal(signal.SIGKILL)
         await postgres.start()

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import shutil
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
@@ -167,6 +169,13 @@ async def test_a_backup_taken_in_play_is_restored(project):
     assert "already a deployment" in (await project.attempt("restore", backup)).err
 
     await project.compose("down --volumes")
+    shutil.copytree(backup, damaged := project.folder / "damaged")
+    os.truncate(damaged / "whist.dump", 20_000)
+    assert "not restored" in (await project.attempt("restore", damaged)).err
+    assert (await project.attempt("compose", "up", "--detach", "--no-build")).code
+    assert not project.containers("table")
+
+    await project.compose("down --volumes")
     assert "now void: 1." in await project.run("restore", backup)
     async with Client(project.edges()[0], session=session) as player:
         assert ((await player.stats()).games, (await player.keys()).by_id.keys()) == (1, keys)
@@ -193,6 +202,7 @@ async def test_it_runs_on_an_outside_postgres_and_a_nats_cluster_that_loses_a_no
     await project.up("database nats1 nats2 nats3")
     await project.up()
     assert project.containers("postgres") == project.containers("nats") == []
+    assert "for yours, see" in (await project.attempt("backup", project.folder / "backup")).err
     assert "their-password" not in await project.compose("exec -T table env")
     async with two_guests(project.edges()[0]) as players:
         await play_through(players, lambda: asyncio.to_thread(project.containers("nats1")[0].kill))

@@ -8,9 +8,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 
-def self_signed(host="localhost", days_left=1):
+def self_signed(host="localhost", days_left=1, key=None):
     """The certificate and its key, each as PEM."""
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={host}")
+    key = key or ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name.from_rfc4514_string(f"CN={host}")
     expiry = datetime.now(UTC) + timedelta(days=days_left)
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), 1, expiry - timedelta(30), expiry)

@@ -26,6 +26,7 @@ OUTAGES: Final = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
+    asyncpg.InvalidPasswordError,  # It was changed under a running service.
     asyncpg.DeadlockDetectedError,
     asyncpg.PostgresSystemError,  # The disk is failing.
     asyncpg.ReadOnlySQLTransactionError,  # A standby, or a hosted server whose disk is full.

@@ -67,8 +67,22 @@ async def _set_up_roles(connection: Connection, settings: Settings) -> None:
     for service in SERVICES_WITH_A_ROLE:
         secret = getattr(settings, f"{service}_database_password")
         password = secret.get_secret_value() if secret else None
+        if password and await connection.fetchval(SQL["is_in_use"], role_of(service)):
+            await _check_is_current(settings, role_of(service), password)
         statement = await connection.fetchval(SQL["role_statement"], role_of(service), password)
         await connection.execute(statement)
+
+
+async def _check_is_current(settings: Settings, role: str, password: str) -> None:
+    """A machine with secrets of its own would otherwise lock out the replicas that are running."""
+    url = settings.required("database_url")
+    try:
+        await (await asyncpg.connect(url, user=role, password=password, timeout=TIMEOUT_S)).close()
+    except asyncpg.InvalidPasswordError:
+        raise SetupError(
+            f"{role} is connected to this Postgres with another password; "
+            "use that deployment's secrets, or stop its services to change the password"
+        ) from None
 
 
 async def _upgrade(connection: Connection, schema: Schema) -> None:

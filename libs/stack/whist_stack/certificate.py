@@ -1,5 +1,7 @@
 """The edge's TLS certificate, checked before HAProxy is given it."""
 
+import ssl
+import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Final
@@ -35,4 +37,16 @@ def read_certificate(file: Path) -> str:
         raise SetupError(f"the certificate expired on {expiry:%Y-%m-%d}")
     parts = [certificate.public_bytes(Encoding.PEM) for certificate in chain]
     parts.append(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
-    return b"".join(parts).decode()
+    _check_is_strong_enough(pem := b"".join(parts))
+    return pem.decode()
+
+
+def _check_is_strong_enough(pem: bytes) -> None:
+    """Python asks of OpenSSL what HAProxy's image does."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(pem)
+        file.flush()
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(file.name)
+        except ssl.SSLError as error:
+            raise SetupError(f"OpenSSL refuses the certificate: {error.reason}") from None

@@ -32,6 +32,8 @@ def read_secret(folder: Path, setting: str) -> str:
 
 def make_secrets(folder: Path) -> None:
     """Make those that are missing. One that exists is never replaced."""
+    if (folder / "restore-unfinished").exists():
+        raise SetupError("a restore did not finish; remove the volumes, and restore again")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for password in (*_ROLE_PASSWORDS, *_NATS_PASSWORDS.values(), *_OTHER_PASSWORDS):
         _write_once(folder / f"whist_{password}", secrets.token_hex(24))
@@ -93,6 +95,8 @@ def share_secrets(folder: Path, destination: Path, certificate: str | None = Non
     share("nats", "auth.conf", nats_authorization(folder))
     if certificate:
         share("edge", "tls.pem", certificate)
+    else:
+        (destination / "edge" / "tls.pem").unlink(missing_ok=True)
 
 
 def nats_authorization(folder: Path) -> str:

@@ -28,7 +28,7 @@ async def test_the_sdk_and_the_command_speak_tls_and_check_the_certificate(node,
         )
 
     mistakes = {
-        "expired or not trusted": replay(secure.address, ca=""),
+        "expired or not trusted": replay(edge.url, ca=""),
         "is for another name": replay(edge.url),
         "if it speaks TLS": replay(edge.url.removeprefix("tls://")),
         "does not speak TLS": replay(f"tls://{node.address}"),

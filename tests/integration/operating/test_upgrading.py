@@ -45,6 +45,12 @@ async def test_a_schema_that_says_this_release_is_too_old_stops_it_serving(deplo
         await deployment.start("table")
 
 
+async def test_migrating_with_other_secrets_does_not_lock_out_a_running_replica(node):
+    with pytest.raises(SetupError, match=r"whist_table is connected .* with another password"):
+        await migrate(node.deployment.settings(table_database_password="another"), [SCHEMA])
+    await node.deployment.start("table")
+
+
 async def test_a_new_token_key_shuts_out_the_old_tokens_and_signs_nobody_out(node, tmp_path):
     players, old = await node.clients(2), node.deployment
     shutil.copytree(old.servers.secrets, secrets := tmp_path / "secrets")

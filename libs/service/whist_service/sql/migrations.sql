@@ -26,6 +26,9 @@ select format(
     case when $2::text is not null then format('password %L', $2::text) end
 );
 
+-- name: is_in_use
+select exists (select from pg_stat_activity where usename = $1);
+
 -- name: version
 select coalesce(max(version), 0) from whist.migrations where schema = $1;
 
