@@ -1,6 +1,7 @@
 """Commands for operators: `up`, `serve`, `migrate` and `secrets`."""
 
 import asyncio
+import gc
 from contextlib import suppress
 from pathlib import Path
 
@@ -98,6 +99,9 @@ def make_secrets_command(
 
 
 def _start_up() -> Settings:
+    # Moves make no cycles, so frequent collections would find nothing and only add pauses.
+    gc.freeze()
+    gc.set_threshold(20_000)
     settings = load_settings()
     configure_logs(settings.log_level)
     for name, near in misspelt_settings().items():

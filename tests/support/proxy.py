@@ -69,7 +69,7 @@ class Proxy:
             self.cuts += doomed
 
         async def until_closed(direction):
-            with suppress(OSError):
+            with suppress(OSError, RuntimeError):  # uvloop raises that on a closed connection.
                 await direction()
             writer.close()
             client_writer.close()

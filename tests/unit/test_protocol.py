@@ -67,7 +67,7 @@ def test_the_only_secrets_are_the_ones_meant():
 def test_a_field_from_a_newer_release_is_not_passed_on():
     played = events_pb2.CardPlayed.FromString(b"\x08\x01" + b"\x7a\x06secret")
     event = events_pb2.Event(card_played=played, request_id="private")
-    assert secrecy.seen_by(event, 1).SerializeToString() == b"\x12\x00\x5a\x02\x08\x01"
+    assert secrecy.seen_by(event, 1).SerializeToString() == b"\x5a\x02\x08\x01"
 
 
 def test_every_reason_has_a_status_and_a_true_row_in_the_client_guide():

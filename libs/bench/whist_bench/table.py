@@ -63,7 +63,7 @@ class Table:
                 await asyncio.sleep(due_at - time.monotonic())
             if self.should_stop:
                 return
-            await self._move()
+            await self.move()
             self.last_move_at = time.monotonic()
             self._latencies_s.append(self.last_move_at - due_at)
 
@@ -83,7 +83,7 @@ class Table:
         while seat.update.phase == pb.PHASE_RANDOMNESS:
             await seat.read_to(seat.update.sequence + 1)
 
-    async def _move(self) -> None:
+    async def move(self) -> None:
         turn = self.seats[0].update.turn
         mover = self.seats[turn.seat]
         moves = mover.update.legal_moves

@@ -16,7 +16,6 @@ from whist_protocol.errors import WhistError
 from whist_protocol.events import player_ids
 from whist_service.clock import to_datetime
 from whist_service.database import Database, overloaded
-from whist_service.shielding import shielded
 
 MAX_BATCH: Final = 256
 _COMMIT_BUCKETS_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -66,6 +65,7 @@ class Writer:
         self._waiting: Batch = {}
         self._max_waiting = max_waiting
         self._has_work = asyncio.Event()
+        self._batch_taken = asyncio.Event()
         self._commit_time = Histogram(
             "whist_commit_seconds", "Time for a commit", buckets=_COMMIT_BUCKETS_S, registry=metrics
         )
@@ -81,20 +81,22 @@ class Writer:
 
     async def append(self, addition: Addition) -> bool:
         """True once committed; False on a conflict. If it raises, the outcome is unknown."""
-        while queued := self._waiting.get(addition.game_id):  # A batch has one for each game.
-            await asyncio.wait([queued[1]])
+        while addition.game_id in self._waiting:  # A batch has one for each game.
+            await self._batch_taken.wait()
         if len(self._waiting) >= self._max_waiting:
             raise overloaded()
         outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting[addition.game_id] = addition, outcome
         self._has_work.set()
-        return await shielded(outcome)
+        return await outcome
 
     async def run(self) -> None:
         while await self._has_work.wait():
             batch = {id_: self._waiting.pop(id_) for id_ in list(islice(self._waiting, MAX_BATCH))}
             if not self._waiting:
                 self._has_work.clear()
+            self._batch_taken.set()
+            self._batch_taken.clear()
             await self._commit(batch)
 
     async def _commit(self, batch: Batch) -> None:
@@ -104,7 +106,8 @@ class Writer:
         except Exception as error:
             if isinstance(error, WhistError) or len(batch) == 1:
                 for _, outcome in batch.values():
-                    outcome.set_exception(error)
+                    if not outcome.cancelled():
+                        outcome.set_exception(error)
             else:  # One game's rows are at fault, and the others need not suffer for it.
                 for game_id, entry in batch.items():
                     await self._commit({game_id: entry})
@@ -114,7 +117,8 @@ class Writer:
         self._conflicts.inc(len(batch) - len(rows))
         appended = {row["game_id"] for row in rows}
         for game_id, (_, outcome) in batch.items():
-            outcome.set_result(game_id in appended)
+            if not outcome.cancelled():
+                outcome.set_result(game_id in appended)
         if grown := [row for row in rows if row["last_position"] >= row["first_position"]]:
             await self._announce(_notice(batch, grown))
 

@@ -22,6 +22,9 @@ _OPTIONS: Final = (
     ("grpc.max_receive_message_length", 32 * 1024 * 1024),
     ("grpc.keepalive_time_ms", PING_EVERY_MS),
     ("grpc.http2.max_pings_without_data", 0),
+    # Callers do their own retrying, and gRPC's costs time on every message.
+    ("grpc.enable_retries", 0),
+    ("grpc.enable_channelz", 0),
 )
 
 

@@ -31,14 +31,17 @@ _TURN_KINDS: Final = {encoded: kind for kind, encoded in _ENCODED_TURN_KINDS.ite
 
 def encode_event(event: rules.Event) -> pb.Event:
     match event:
+        # The commonest are filled in place, which takes half the time of nested constructors.
         case rules.TurnBegan():
-            kind = _ENCODED_TURN_KINDS[event.kind]
-            return pb.Event(
-                turn_began=pb.TurnBegan(number=event.number, seat=event.seat, kind=kind)
-            )
+            turn = (encoded := pb.Event()).turn_began
+            turn.number, turn.seat = event.number, event.seat
+            turn.kind = _ENCODED_TURN_KINDS[event.kind]
+            return encoded
         case rules.CardPlayed():
-            card = ENCODED_CARDS[event.card]
-            return pb.Event(card_played=pb.CardPlayed(seat=event.seat, card=card))
+            played = (encoded := pb.Event()).card_played
+            played.seat = event.seat
+            played.card.CopyFrom(ENCODED_CARDS[event.card])
+            return encoded
         case rules.TrickTaken():
             return pb.Event(trick_taken=pb.TrickTaken(seat=event.seat))
         case rules.Knocked():
@@ -149,7 +152,7 @@ def move_in(event: pb.Event) -> tuple[int, rules.Move]:
 
 
 def milliseconds(time: Timestamp) -> int:
-    """Unlike `ToMilliseconds`, it takes any values that a forger may have put there."""
+    """Faster than `ToMilliseconds`, and it takes any values that a forger may have put there."""
     return time.seconds * 1000 + time.nanos // 1_000_000
 
 

@@ -36,11 +36,28 @@ PUBLIC_FIELDS: Final[dict[str, tuple[str, ...]]] = {
 
 _KINDS_WITH_A_PRIVATE_PART: Final = ("hand_dealt", "randomness_added")
 
+_ENVELOPE: Final = {
+    field.name for field in pb.Event.DESCRIPTOR.fields if not field.containing_oneof
+}
+_COPIED_WHOLE: Final = frozenset(
+    kind
+    for kind, public in PUBLIC_FIELDS.items()
+    if set(public) == set(getattr(pb.Event(), kind).DESCRIPTOR.fields_by_name)
+    and {"sequence", "time", "actor", "request_id"} == _ENVELOPE
+)
+"""Kinds with no field that is unlisted. Copying one is several times faster than rebuilding it."""
+
 
 def seen_by(event: pb.Event, seat: int | None) -> pb.Event:
     """The event as a seat sees it, or as a spectator does if the seat is None."""
     kind = event.WhichOneof("kind")
     assert kind, "the table loads no game that has an event of a kind it does not know"
+    if kind in _COPIED_WHOLE:
+        shown = pb.Event()
+        shown.CopyFrom(event)
+        shown.ClearField("request_id")
+        shown.DiscardUnknownFields()
+        return shown
     public = PUBLIC_FIELDS[kind]
     body = {
         field.name: value

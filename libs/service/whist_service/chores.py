@@ -14,7 +14,11 @@ log = structlog.get_logger()
 class Chore:
     """Runs a step every so often, and at once when woken. A step that fails is tried again."""
 
-    def __init__(self, name: str, step: Callable[[], Awaitable[object]], every_s: float) -> None:
+    def __init__(
+        self, name: str, step: Callable[[], Awaitable[object]], every_s: float, rest_s: float = 0
+    ) -> None:
+        """Resting after each step lets a busy chore do more in each."""
+        self._rest_s = rest_s
         self._name = name
         self._step = step
         self._every_s = every_s
@@ -40,6 +44,7 @@ class Chore:
             failing = False
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._every_s):
+                    await asyncio.sleep(self._rest_s)
                     await self._woken.wait()
 
     def _report(self, error: Exception) -> None:

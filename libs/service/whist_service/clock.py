@@ -22,6 +22,10 @@ def to_timestamp(time_ms: int) -> Timestamp:
     return Timestamp(seconds=time_ms // 1000, nanos=time_ms % 1000 * 1_000_000)
 
 
+def set_time(field: Timestamp, time_ms: int) -> None:
+    field.seconds, field.nanos = time_ms // 1000, time_ms % 1000 * 1_000_000
+
+
 def to_datetime(time_ms: int) -> datetime:
     return _EPOCH + time_ms * _MILLISECOND
 

@@ -129,8 +129,10 @@ class Host:
         """For work that never ends. If it fails, that is logged and it is started again."""
         self.repeat(name, work, every_s=1)
 
-    def repeat(self, name: str, step: Callable[[], Awaitable[object]], every_s: float) -> Chore:
-        chore = Chore(name, step, every_s)
+    def repeat(
+        self, name: str, step: Callable[[], Awaitable[object]], every_s: float, rest_s: float = 0
+    ) -> Chore:
+        chore = Chore(name, step, every_s, rest_s)
         self._chores.append(chore)
         return chore
 

@@ -20,6 +20,9 @@ _SERVER_OPTIONS: Final = (
     ("grpc.keepalive_time_ms", 2 * PING_EVERY_MS),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Clients send only small messages, so pings to size the window for them are wasted.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.enable_channelz", 0),
     # Otherwise part of a crowd that reconnects at once is cancelled.
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 30_000),

@@ -53,8 +53,11 @@ class Stream:
         self._scope = scope
 
     async def send(self, message: Message) -> None:
+        await self.send_encoded(message.SerializeToString())
+
+    async def send_encoded(self, message: bytes) -> None:
         try:
-            await self._context.write(message.SerializeToString())
+            await self._context.write(message)
         except grpc.aio.BaseError:
             raise HungUpError from None
 

@@ -14,7 +14,7 @@ from whist_ledger.generations import Generations
 from whist_ledger.lag import MEASURE_EVERY_S, Lag
 from whist_ledger.ledger_api import LedgerApi
 from whist_ledger.names import Names
-from whist_ledger.projector import POLL_EVERY_S, Projector
+from whist_ledger.projector import POLL_EVERY_S, REST_S, Projector
 from whist_service.bus import LOG_NOTICES
 from whist_service.host import Host
 from whist_service.rate_limit import RateLimit
@@ -29,7 +29,7 @@ async def build(host: Host) -> None:
     database = await host.database("ledger", whist_eventlog.SCHEMA, SCHEMA)
     log, records, generations = EventLog(database), Records(database), Generations(database)
     projector = Projector(database, records, generations)
-    projecting = host.repeat("project the log", projector.catch_up, POLL_EVERY_S)
+    projecting = host.repeat("project the log", projector.catch_up, POLL_EVERY_S, REST_S)
     rebuilding = host.repeat("rebuild", projector.rebuild_if_asked, every_s=1)
     host.repeat("drop retired tables", generations.drop_retired, every_s=30)
     lag = Lag(database, generations, host.clock, host.metrics)

@@ -14,6 +14,7 @@ from whist_service.database import Database
 
 log = structlog.get_logger()
 POLL_EVERY_S: Final = 2
+REST_S: Final = 0.5
 MAX_WAIT_S: Final = 3
 
 

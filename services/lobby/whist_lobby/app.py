@@ -73,7 +73,9 @@ def _build_rooms_and_matching(host: Host, bus: Bus, rooms: store.RoomStore, link
 
     pages = listings.Listings(rooms)
     for name, refresh in (("first", pages.refresh_first), ("later", pages.refresh_later)):
-        chore = host.repeat(f"refresh {name} pages of rooms", refresh, listings.POLL_EVERY_S)
+        chore = host.repeat(
+            f"refresh {name} pages of rooms", refresh, listings.POLL_EVERY_S, listings.REST_S
+        )
         rooms.changes.listeners.append(chore.wake)
     seating = Seating(rooms, host.settings, host.clock)
     host.expose(lobby_pb2.DESCRIPTOR, LobbyApi(rooms, seating, games, pages))

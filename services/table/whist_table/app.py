@@ -16,6 +16,7 @@ from whist_service.keys import private_key
 from whist_service.streams import HEARTBEAT_S
 from whist_service.tokens import SERVICES
 from whist_table import follower, news, presence, timekeeper
+from whist_table.audience import CHECKS_PER_HEARTBEAT
 from whist_table.control_api import ControlApi
 from whist_table.games import Games
 from whist_table.live_game import Replica
@@ -30,7 +31,9 @@ async def build(host: Host) -> None:
     for_reading, for_writing = await host.database("table", SCHEMA), await host.database("table")
     log, records = EventLog(for_reading), Records(for_reading)
     await records.add_key(key.public_key())
-    relay = host.repeat("relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S)
+    relay = host.repeat(
+        "relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S, news.REST_S
+    )
 
     async def announce(notice: LogNotice) -> None:
         await bus.publish(LOG_NOTICES, notice.SerializeToString())
@@ -44,7 +47,7 @@ async def build(host: Host) -> None:
     games = Games(replica)
     host.keep_running("write the log", replica.writer.run)
     host.keep_running("own the games' work", games.cancel_work_on_stop)
-    host.repeat("send heartbeats", games.send_heartbeats, HEARTBEAT_S)
+    host.repeat("send heartbeats", games.send_heartbeats, HEARTBEAT_S / CHECKS_PER_HEARTBEAT)
     host.repeat("drop idle games", games.drop_idle_games, every_s=5)
 
     keeper = timekeeper.Timekeeper(

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from whist.v1 import events_pb2 as pb
 from whist.v1.table_pb2 import PHASE_OVER
 from whist_eventlog.schedule import Outage
+from whist_protocol.events import milliseconds
 from whist_rules import MakeMove, view_of
 from whist_service.clock import Clock, to_timestamp
 from whist_table.decisions import STAND_IN_BOT, by_the_rules, close_randomness
@@ -59,7 +60,7 @@ def due_ms(state: GameState, events: Sequence[pb.Event], now_ms: int, pause_ms: 
         match event.WhichOneof("kind"):
             case "turn_began":
                 turn = event.turn_began
-                countdown = Countdown(now_ms, turn.deadline.ToMilliseconds())
+                countdown = Countdown(now_ms, milliseconds(turn.deadline))
             case "seat_taken_over" | "seat_reclaimed" | "player_resigned" | "clock_extended":
                 return now_ms  # These are rare, and simplest to work out from the new state.
             case _:

@@ -7,7 +7,7 @@ from whist.v1.table_pb2 import CONTROL_RESIGNED, CONTROL_TAKEN_OVER, PHASE_OVER,
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import encode_event
 from whist_rules import Chance, MakeMove, Refusal, Start, decide, standings
-from whist_service.clock import to_timestamp
+from whist_service.clock import set_time
 from whist_table.commands import AddRandomness, Command, ReclaimSeat, Resign, TakeTurn
 from whist_table.state import GameState
 
@@ -68,7 +68,7 @@ def by_the_rules(
     last = events[-1]
     if last.HasField("turn_began"):
         deadline_ms = now_ms + state.opened.setup.turn_timeout.seconds * 1000
-        last.turn_began.deadline.CopyFrom(to_timestamp(deadline_ms))
+        set_time(last.turn_began.deadline, deadline_ms)
     else:
         last.game_ended.secret = state.opened.secret
         result = last.game_ended.result

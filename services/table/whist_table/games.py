@@ -40,22 +40,26 @@ class Games:
 
     @contextmanager
     def use(self, game_id: str) -> Iterator[LiveGame]:
-        game = self._games.get(game_id)
-        if game is None:
-            game = self._games[game_id] = LiveGame(game_id, self._replica)
-        self._users[game_id] += 1
-        self._idle_since_ms.pop(game_id, None)
+        game = self._hold(game_id)
         try:
             yield game
         finally:
-            if not count_down(self._users, game_id):
-                self._release(game)
+            self._let_go(game)
 
     async def submit(
         self, game_id: str, player_id: str, command: Command, sender: Viewer | None = None
     ) -> int:
-        # A caller's hang-up cancels its handler, which must not part a commit from its effects.
-        return await shielded(self.spawn(self._submit(game_id, player_id, command, sender)))
+        """Call it from a task that a hang-up cannot cancel: a commit must have its effects."""
+        if self._waiting[game_id, player_id] >= MAX_WAITING_COMMANDS:
+            message = f"you have {MAX_WAITING_COMMANDS} commands waiting in this game"
+            raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
+        self._waiting[game_id, player_id] += 1
+        game = self._hold(game_id)
+        try:
+            return await game.submit(player_id, command, sender)
+        finally:
+            self._let_go(game)
+            count_down(self._waiting, (game_id, player_id))
 
     async def void(self, game_id: str, ruling: Ruling) -> None:
         async def void() -> None:
@@ -72,8 +76,9 @@ class Games:
 
     async def send_heartbeats(self) -> None:
         for game in self:
-            game.audience.send_heartbeat(game.state)
-            await asyncio.sleep(0)  # Moves go on while thousands of games are gone through.
+            if game.audience.is_owed_a_heartbeat():
+                game.audience.send_heartbeat(game.state)
+                await asyncio.sleep(0)  # Moves go on while thousands of games are gone through.
 
     def check_presence(self, game_ids: Iterable[str]) -> None:
         for game in filter(None, map(self._games.get, game_ids)):
@@ -86,19 +91,6 @@ class Games:
             for task in self._tasks:
                 task.cancel()
 
-    async def _submit(
-        self, game_id: str, player_id: str, command: Command, sender: Viewer | None
-    ) -> int:
-        if self._waiting[game_id, player_id] >= MAX_WAITING_COMMANDS:
-            message = f"you have {MAX_WAITING_COMMANDS} commands waiting in this game"
-            raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
-        self._waiting[game_id, player_id] += 1
-        try:
-            with self.use(game_id) as game:
-                return await game.submit(player_id, command, sender)
-        finally:
-            count_down(self._waiting, (game_id, player_id))
-
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run work that outlives its caller, though not the replica."""
         task = asyncio.create_task(work)
@@ -106,7 +98,17 @@ class Games:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _release(self, game: LiveGame) -> None:
+    def _hold(self, game_id: str) -> LiveGame:
+        game = self._games.get(game_id)
+        if game is None:
+            game = self._games[game_id] = LiveGame(game_id, self._replica)
+        self._users[game_id] += 1
+        self._idle_since_ms.pop(game_id, None)
+        return game
+
+    def _let_go(self, game: LiveGame) -> None:
+        if count_down(self._users, game.id):
+            return
         self._idle_since_ms[game.id] = self._replica.clock()
         if game.state is None or game.state.phase == PHASE_OVER:
             self._drop(game.id)

@@ -17,6 +17,7 @@ from whist_eventlog.reader import EventLog, StoredEvent, game_not_found
 from whist_eventlog.writer import Addition, Writer
 from whist_fairness.proofs import Signer
 from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import milliseconds
 from whist_protocol.secrecy import seen_by
 from whist_service.clock import Clock
 from whist_service.settings import Settings
@@ -120,7 +121,7 @@ class LiveGame:
             message = "the game does not have all those events; join again without after_sequence"
             raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
         first = (snapshot_for if after is None else update_for)(state, (), seat)
-        self.audience.add(viewer := Viewer(stream, seat, first), state)
+        self.audience.add(viewer := Viewer(stream, seat, first))
         try:
             if after is not None and after < first.sequence:
                 # Anything later is already on its way to the viewer's outbox.
@@ -128,7 +129,7 @@ class LiveGame:
                 first.events.extend(seen_by(each.event, seat) for each in missed)
             yield viewer
         finally:
-            self.audience.remove(viewer, self.state)
+            self.audience.remove(viewer)
 
     async def catch_up_to(self, sequence: int) -> None:
         if self.state is None or self.state.sequence < sequence:
@@ -138,7 +139,7 @@ class LiveGame:
 
     def _now_ms(self, state: GameState) -> int:
         # Replicas' clocks differ a little, and a game's times must not run backwards.
-        return max(self._replica.clock(), state.last.event.time.ToMilliseconds())
+        return max(self._replica.clock(), milliseconds(state.last.event.time))
 
     def _bot_pause_ms(self, state: GameState) -> int:
         """The same before every move, so that it tells nothing; and none if nobody would see it."""

@@ -7,6 +7,7 @@ from whist_eventlog.reader import EventLog, Milestone
 from whist_service.bus import GAME_ANNULLED, GAME_ENDED, GAME_OPENED, Bus
 
 POLL_EVERY_S: Final = 2
+REST_S: Final = 0.2
 _BATCH: Final = 200
 _TOPICS: Final = {
     "game_opened": GAME_OPENED,

@@ -53,17 +53,18 @@ class Presence:
         return [game.game_id for game in notice.games]
 
     async def share(self) -> list[str]:
-        """Tell the other replicas. Returns the games of any that have gone silent."""
-        game_ids, self._unshared, forgotten = self._unshared, set(), []
+        """Tell the other replicas. Returns the games that changed, here or by a silence."""
+        game_ids, self._unshared = self._unshared, set()
+        changed = list(game_ids)
         if abs(self._clock() - self._repeated_ms) >= REPEAT_EVERY_MS:
             self._repeated_ms = self._clock()
             game_ids.update(self._here)
-            forgotten = self._forget_silent_replicas()
+            changed += self._forget_silent_replicas()
         games = list(self._describe(game_ids))
         for start in range(0, len(games), _GAMES_PER_NOTICE):
             notice = PresenceNotice(replica=self._replica, games=games[start:][:_GAMES_PER_NOTICE])
             await self._bus.publish(TOPIC, notice.SerializeToString())
-        return forgotten
+        return changed
 
     def _describe(self, game_ids: Iterable[str]) -> Iterable[GamePresence]:
         for game_id in game_ids:

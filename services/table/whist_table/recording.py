@@ -10,7 +10,7 @@ from whist_fairness import proofs
 from whist_fairness.shuffle import SECRET_BYTES
 from whist_protocol.events import FORMAT_VERSION, commitment_message_of
 from whist_rules import RULES_VERSION
-from whist_service.clock import to_timestamp
+from whist_service.clock import set_time, to_timestamp
 from whist_service.request_ids import current_request_id
 
 
@@ -54,7 +54,7 @@ def next_events(
 
 def _link(event: pb.Event, sequence: int, previous_hash: bytes, now_ms: int) -> StoredEvent:
     event.sequence = sequence
-    event.time.CopyFrom(to_timestamp(now_ms))
+    set_time(event.time, now_ms)
     event.actor = event.actor or pb.ACTOR_SERVER
     body = event.SerializeToString()
     return StoredEvent(event, body, proofs.chain_hash(previous_hash, body), seal=None)

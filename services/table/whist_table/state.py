@@ -10,7 +10,7 @@ from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PHASE_RANDOMNESS, Cont
 from whist_eventlog.reader import StoredEvent
 from whist_fairness.shuffle import FairChance
 from whist_protocol.cards import decode_rules
-from whist_protocol.events import decode_event, move_in
+from whist_protocol.events import decode_event, milliseconds, move_in
 from whist_rules import evolve, new_game
 from whist_table.commands import Action, AddRandomness, ReclaimSeat, Resign, TakeTurn
 
@@ -53,7 +53,7 @@ class GameState:
         self.randomness: dict[int, bytes] = {}
         self.turn: pb.TurnBegan | None = None
         self.countdown = Countdown(
-            first.event.time.ToMilliseconds(), self.opened.randomness_deadline.ToMilliseconds()
+            milliseconds(first.event.time), milliseconds(self.opened.randomness_deadline)
         )
         self.resigned: list[int] = []
         self.accepted: dict[tuple[int, str], Accepted] = {}
@@ -101,9 +101,7 @@ class GameState:
         match event.WhichOneof("kind"):
             case "turn_began":
                 self.turn = turn = event.turn_began
-                self.countdown = Countdown(
-                    event.time.ToMilliseconds(), turn.deadline.ToMilliseconds()
-                )
+                self.countdown = Countdown(milliseconds(event.time), milliseconds(turn.deadline))
             case "card_played" | "knocked" | "trumps_called":
                 assert self.turn, "a move answers a turn"
                 seat = self.seats[self.turn.seat]
@@ -130,8 +128,8 @@ class GameState:
 
     def _extend(self, extended: pb.ClockExtended) -> None:
         self.countdown = Countdown(
-            extended.outage_end.ToMilliseconds(),
-            extended.deadline.ToMilliseconds(),
+            milliseconds(extended.outage_end),
+            milliseconds(extended.deadline),
             self.countdown.extensions + 1,
         )
         if turn := self.turn:

@@ -12,6 +12,7 @@ from whist_protocol.errors import Reason, WhistError
 from whist_service.inputs import check_id
 from whist_service.paging import Page
 from whist_service.rpc import as_whist_error
+from whist_service.shielding import shielded
 from whist_service.streams import Stream
 from whist_service.tokens import Caller
 from whist_table.commands import Command, decode_command
@@ -34,28 +35,26 @@ class TableApi:
         game_id, after = _checked(await _receive_join(stream))
         with self._games.use(game_id) as game:
             async with game.viewing(stream, after, to_play=True) as viewer:
-                commands = asyncio.create_task(self._take_commands(game_id, viewer))
+                commands = self._games.spawn(self._take_commands(game_id, viewer))
                 try:
-                    await viewer.send_until_game_over(
-                        lambda update, answer: pb.PlayResponse(update=update, answer=answer),
-                        self._turnstile,
-                    )
+                    await viewer.send_until_game_over(self._turnstile)
                 finally:
-                    commands.cancel()
+                    viewer.has_left = True
+                    if not viewer.is_submitting:
+                        commands.cancel()
 
     async def watch_game(self, request: pb.WatchGameRequest, stream: Stream) -> None:
         game_id, after = _checked(request)
         with self._games.use(game_id) as game:
             async with game.viewing(stream, after, to_play=False) as viewer:
-                await viewer.send_until_game_over(
-                    lambda update, _: pb.WatchGameResponse(update=update), self._turnstile
-                )
+                await viewer.send_until_game_over(self._turnstile)
 
     async def submit_command(
         self, request: pb.SubmitCommandRequest, caller: Caller
     ) -> pb.SubmitCommandResponse:
         game_id, command = check_id(request.game_id, "game_id"), decode_command(request.command)
-        return pb.SubmitCommandResponse(sequence=await self._submit(game_id, caller, command))
+        submitting = self._games.spawn(self._submit(game_id, caller, command))
+        return pb.SubmitCommandResponse(sequence=await shielded(submitting))
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
         with self._games.use(check_id(request.game_id, "game_id")) as game:
@@ -76,7 +75,7 @@ class TableApi:
     async def _take_commands(self, game_id: str, viewer: Viewer) -> None:
         """Whatever is wrong with a message, it gets an answer and the stream stays open."""
         stream = viewer.stream
-        while True:
+        while not viewer.has_left:
             request_id = ""
             try:
                 request = await stream.receive(pb.PlayRequest)
@@ -86,10 +85,12 @@ class TableApi:
                     raise WhistError.of(Reason.JOIN_FIRST, "this stream has already joined a game")
                 request_id = check_id(request.command.request_id, "request_id")
                 stream.count_call()
+                viewer.is_submitting = True
                 await self._submit(game_id, stream.caller, decode_command(request.command), viewer)
             except Exception as exception:
                 error = as_whist_error(exception, game_id=game_id, request_id=request_id)
                 viewer.tell(answer=pb.Answer(request_id=request_id, error=error.to_proto()))
+            viewer.is_submitting = False
 
     async def _submit(
         self, game_id: str, caller: Caller, command: Command, sender: Viewer | None = None

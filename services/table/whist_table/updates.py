@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from whist.v1.events_pb2 import Event
-from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, Update
+from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PlayResponse, Update
 from whist_protocol.cards import ENCODED_MOVES
 from whist_protocol.secrecy import looks_the_same_to_all, seen_by
 from whist_protocol.views import encode_view
@@ -14,31 +14,24 @@ from whist_table.state import GameState
 def update_for(
     state: GameState, connected: Sequence[int], seat: int | None, events: Iterable[Event] = ()
 ) -> Update:
-    update = Update(
-        events=[seen_by(event, seat) for event in events],
-        sequence=state.sequence,
-        phase=state.phase,
-        turn=state.turn,
-        seal=state.seal,
-        controls=[each.control for each in state.seats],
-        connected_seats=connected,
-    )
-    return _with_prompt(update, state, seat)
+    return _message_for(state, connected, seat, events).update
 
 
-def updates_for(
+def messages_for(
     state: GameState, connected: Sequence[int], seats: Iterable[int | None], events: Sequence[Event]
-) -> dict[int | None, Update]:
-    """The same as `update_for` each seat. After most moves, all but one can share a message."""
+) -> dict[int | None, bytes]:
+    """`update_for` each seat, ready to send. After most moves, all but one share a message.
+
+    A `PlayResponse` with only an update has the same bytes as a `WatchGameResponse`.
+    """
     if state.phase != PHASE_PLAYING or not all(map(looks_the_same_to_all, events)):
-        return {seat: update_for(state, connected, seat, events) for seat in seats}
-    public = update_for(state, connected, None, events)
-    updates = dict.fromkeys(seats, public)
-    if state.turn and state.turn.seat in updates:
-        own = Update()
-        own.CopyFrom(public)
-        updates[state.turn.seat] = _with_prompt(own, state, state.turn.seat)
-    return updates
+        return {s: _message_for(state, connected, s, events).SerializeToString() for s in seats}
+    message = _message_for(state, connected, None, events)
+    messages = dict.fromkeys(seats, message.SerializeToString())
+    if state.turn and state.turn.seat in messages:
+        _add_prompt(message.update, state, state.turn.seat)
+        messages[state.turn.seat] = message.SerializeToString()
+    return messages
 
 
 def snapshot_for(state: GameState, connected: Sequence[int], seat: int | None) -> Update:
@@ -50,20 +43,37 @@ def snapshot_for(state: GameState, connected: Sequence[int], seat: int | None) -
     return update
 
 
-def joined(updates: Sequence[Update]) -> Update:
-    """One update that says all that several in a row do. None may have a view."""
-    whole = Update()
-    whole.CopyFrom(updates[-1])
-    del whole.events[:]
-    for update in updates:
-        whole.events.extend(update.events)
-    return whole
+def joined(messages: Iterable[bytes]) -> bytes:
+    """One message that says all that several in a row do. None may have a view or an answer."""
+    *earlier, whole = map(PlayResponse.FromString, messages)
+    events = [event for message in (*earlier, whole) for event in message.update.events]
+    del whole.update.events[:]
+    whole.update.events.extend(events)
+    return whole.SerializeToString()
 
 
-def _with_prompt(update: Update, state: GameState, seat: int | None) -> Update:
+def _message_for(
+    state: GameState, connected: Sequence[int], seat: int | None, events: Iterable[Event]
+) -> PlayResponse:
+    """Filled in place, since protobuf copies a message that is put in another."""
+    message = PlayResponse()
+    update = message.update
+    update.events.extend([seen_by(event, seat) for event in events])
+    update.sequence = state.sequence
+    update.phase = state.phase
+    update.controls.extend([each.control for each in state.seats])
+    update.connected_seats.extend(connected)
+    if state.turn:
+        update.turn.CopyFrom(state.turn)
+    if state.seal:
+        update.seal.CopyFrom(state.seal)
     if seat is not None:
-        update.randomness_wanted = state.owes_randomness(seat)
-        if state.is_played_by_a_person(seat):
-            moves = view_of(state.game, seat).legal_moves
-            update.legal_moves.extend([ENCODED_MOVES[move] for move in moves])
-    return update
+        _add_prompt(update, state, seat)
+    return message
+
+
+def _add_prompt(update: Update, state: GameState, seat: int) -> None:
+    update.randomness_wanted = state.owes_randomness(seat)
+    if state.is_played_by_a_person(seat):
+        moves = view_of(state.game, seat).legal_moves
+        update.legal_moves.extend([ENCODED_MOVES[move] for move in moves])

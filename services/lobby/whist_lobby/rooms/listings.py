@@ -70,7 +70,6 @@ class Listings:
                 feed.latest = latest
                 for changed in feed.watchers:
                     changed.set()
-        await asyncio.sleep(REST_S)
 
     async def _read(self, page: Page) -> WatchRoomsResponse:
         rooms, token = await self._store.listed(page.listing, page)
