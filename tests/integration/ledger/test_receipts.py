@@ -138,14 +138,14 @@ async def test_a_player_who_was_shown_something_else_finds_out(node, monkeypatch
 
 
 async def test_a_player_who_was_shown_a_later_deadline_finds_out(node, monkeypatch):
-    honest = updates._add_prompt
+    honest = updates._message_for
 
-    def generous(update, state, seat):
-        if update.turn.number == 2:
-            update.turn.deadline.seconds += 600
-        return honest(update, state, seat)
+    def generous(*arguments):
+        if (message := honest(*arguments)).update.turn.number == 2:
+            message.update.turn.deadline.seconds += 600
+        return message
 
-    monkeypatch.setattr(updates, "_add_prompt", generous)
+    monkeypatch.setattr(updates, "_message_for", generous)
     games, *_ = await play(node)
     with pytest.raises(ProofError, match="deadline that you were shown for turn 2"):
         await games[0].confirm()
