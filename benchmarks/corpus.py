@@ -17,9 +17,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup, Seat
 from whist.v1.proofs_pb2 import SealedRecord
 from whist.v1.table_pb2 import PHASE_OVER
-from whist_fairness.proofs import Signer
+from whist_fairness.proofs import Signer, key_id_of
 from whist_protocol.cards import encode_rules
 from whist_rules import HouseRules, view_of
+from whist_service.database import Connection
 from whist_table.commands import Action, AddRandomness, Command, TakeTurn
 from whist_table.decisions import decide_command
 from whist_table.recording import first_event, next_events
@@ -77,6 +78,27 @@ def log_rows(folder: Path, count: int) -> Iterator[tuple[object, ...]]:
                 position += 1
                 seal = game.seal.SerializeToString() if at + 1 == len(game.bodies) else None
                 yield position, game.id, at + 1, game.bodies[at], game.hashes[at], seal
+
+
+async def load_corpus(admin: Connection, folder: Path, games: int) -> int:
+    """Returns the number of events."""
+    await admin.copy_records_to_table(
+        "events", schema_name="eventlog", records=log_rows(folder, games)
+    )
+    await admin.execute(
+        "insert into lobby.players (id, name, name_key, created_at) "
+        "select id, left(id::text, 13), left(id::text, 13), now() from unnest($1::uuid[]) as id",
+        PLAYERS,
+    )
+    public = KEY.public_key()
+    key = key_id_of(public), public.public_bytes_raw()
+    await admin.execute("insert into eventlog.keys (key_id, key) values ($1, $2)", *key)
+    events = await admin.fetchval(
+        "update eventlog.news_checkpoint set position = "
+        "(select max(position) from eventlog.events) returning position"
+    )
+    await admin.execute("vacuum analyze")
+    return int(events)
 
 
 def generate(folder: Path) -> None:

@@ -67,8 +67,7 @@ class Bench:
         return psutil.Process(process.pid)
 
     async def postgres(self) -> "asyncpg.Connection[asyncpg.Record]":
-        password = self.servers.settings().required("admin_database_password")
-        admin = await asyncpg.connect(self.servers.database_url, user="postgres", password=password)
+        admin = await self.servers.connect_as_admin()
         self.stack.push_async_callback(admin.close)
         return admin
 

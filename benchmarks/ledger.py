@@ -13,12 +13,11 @@ from pathlib import Path
 from random import Random
 
 import psutil
-from corpus import KEY, PLAYERS, games_in, log_rows
-from harness import Bench, bench, report_latency
+from corpus import KEY, PLAYERS, games_in, load_corpus
+from harness import bench, report_latency
 
 from whist.v1.proofs_pb2 import Proof
 from whist_audit import Keys, write_proof
-from whist_fairness.proofs import key_id_of
 
 
 async def with_peak_memory(process: psutil.Process, work: Awaitable[object]) -> tuple[float, str]:
@@ -39,27 +38,6 @@ async def time_command(games: int, *arguments: object) -> None:
     print(f"{arguments[0]}: {outcome}", flush=True)
 
 
-async def load(stack: Bench, folder: Path, games: int) -> int:
-    admin = await stack.postgres()
-    await admin.copy_records_to_table(
-        "events", schema_name="eventlog", records=log_rows(folder, games)
-    )
-    await admin.execute(
-        "insert into lobby.players (id, name, name_key, created_at) "
-        "select id, left(id::text, 13), left(id::text, 13), now() from unnest($1::uuid[]) as id",
-        PLAYERS,
-    )
-    public = KEY.public_key()
-    key = key_id_of(public), public.public_bytes_raw()
-    await admin.execute("insert into eventlog.keys (key_id, key) values ($1, $2)", *key)
-    events = await admin.fetchval(
-        "update eventlog.news_checkpoint set position = "
-        "(select max(position) from eventlog.events) returning position"
-    )
-    await admin.execute("vacuum analyze")
-    return int(events)
-
-
 async def main(folder: Path, games: int, scratch: Path) -> None:
     (keys := scratch / "keys.pem").write_text(Keys([KEY.public_key()]).to_text())
     (exports := scratch / "exports").mkdir()
@@ -72,7 +50,7 @@ async def main(folder: Path, games: int, scratch: Path) -> None:
     # The table is stopped, or it would publish the news of every game that is loaded.
     async with bench() as (stack, table):
         table.terminate()
-        events = await load(stack, folder, games)
+        events = await load_corpus(await stack.postgres(), folder, games)
         ledger = await stack.serve("ledger", stack.ledger)
         at_lobby, reader = await stack.key_holder(stack.lobby), await stack.key_holder(stack.ledger)
         await reader.stats(PLAYERS[0])  # Waits for the first projection.

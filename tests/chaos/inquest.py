@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import asyncpg
-
 from tests.chaos.checks import check_game, read_service_logs
 from whist.v1.events_pb2 import Event
 from whist_audit import read_keys
@@ -23,10 +21,7 @@ class Findings:
 
 
 async def hold_inquest(cluster, players):
-    password = cluster.servers.settings().required("admin_database_password")
-    postgres = await asyncpg.connect(
-        cluster.servers.database_url, user="postgres", password=password
-    )
+    postgres = await cluster.servers.connect_as_admin()
     problems = list(players.complaints)
     try:
         for game_id, story in players.stories.items():

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import asyncpg
+
 from whist_service.settings import Settings, SetupError, load_settings
 from whist_stack.child import Child, free_port, try_lock
 from whist_stack.credentials import NEEDED_BY, make_secrets, nats_authorization, read_secret
@@ -32,6 +34,10 @@ class LocalServers:
         own.update(nats_password=read_secret(self.secrets, "nats_password"))
         own.update(lobby_address=None, table_address=None, ledger_address=None)
         return load_settings(self.secrets, **{**own, **overrides})
+
+    async def connect_as_admin(self) -> "asyncpg.Connection[asyncpg.Record]":
+        password = read_secret(self.secrets, "admin_database_password")
+        return await asyncpg.connect(self.database_url, user="postgres", password=password)
 
     async def watch_over(self) -> None:
         """Raises as soon as a server has died, and otherwise never returns."""
