@@ -67,18 +67,22 @@ async def _run(cluster, seed, faults, games, tables, think, calm, only):
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(players.keep_a_table_going(n)) for n in range(tables)]
             await _until(lambda: len(players.stories) >= tables)
+            await _until_play_has_resumed(players, time.monotonic())
+            await asyncio.sleep(1)
             for name in choice.plan(faults, list(only or choice.by_name)):
                 print(f"{len(spans) + 1}. {name}, after {players.games_played} games", flush=True)
                 started = time.monotonic()
                 await choice.by_name[name]()
                 await cluster.whole()
                 spans.append((name, started, time.monotonic()))
-                await _until_play_has_resumed(players, time.monotonic())
+                if not cluster.sabotage:  # With which, it may never.
+                    await _until_play_has_resumed(players, time.monotonic())
                 await asyncio.sleep(calm)
             while len(players.stories) < games:
                 await _until_play_has_resumed(players, time.monotonic())
             players.should_stop = True
-            for stuck in (await asyncio.wait(playing, timeout=TIME_TO_FINISH_S))[1]:
+            patience_s = 3 if cluster.sabotage else TIME_TO_FINISH_S
+            for stuck in (await asyncio.wait(playing, timeout=patience_s))[1]:
                 players.complaints.append("a table was stuck")
                 stuck.cancel()
         findings = await hold_inquest(cluster, players)

@@ -80,8 +80,8 @@ class Players:
                     return
                 try:
                     await self._play_a_game(clients, Random(f"{self._seed}/{number}/{round_}"))
-                except* WhistError as failures:
-                    self.complaints += [f"a client gave up: {e}" for e in failures.exceptions]
+                except* Exception as failures:
+                    self.complaints += [f"a client gave up: {e!r}" for e in failures.exceptions]
                     await asyncio.sleep(1)
                 self.games_played += 1
 
