@@ -53,7 +53,6 @@ async def print_plans(admin: "asyncpg.Connection[asyncpg.Record]", room: Room) -
     queries: dict[str, tuple[object, ...]] = {
         "listed": ("open", ROOMS // 2, 51),
         "room": (room.id,),
-        "lock": (room.id,),
         "id_for_code": ("ABCDEF",),
         "count_current": (room.host_id,),
     }

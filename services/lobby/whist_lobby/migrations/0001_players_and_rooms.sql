@@ -121,6 +121,15 @@ select number, id as key, id::text, name, state, host_id::text, seats, setup, co
     ) as members
 from lobby.rooms;
 
+-- Two statements, so that the read sees what the lock's last holder did.
+create function lobby.locked_room(room_id uuid) returns setof lobby.whole_rooms
+language plpgsql volatile as $$
+begin
+    perform from lobby.rooms where id = room_id for no key update;
+    return query select * from lobby.whole_rooms where key = room_id;
+end;
+$$;
+
 create table lobby.messages (
     room_id uuid not null references lobby.rooms on delete cascade,
     number integer not null,

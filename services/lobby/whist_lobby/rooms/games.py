@@ -35,11 +35,9 @@ class RoomGames:
         request = OpenGameRequest(game_id=room.game_id, setup=room.setup)
         if_down = "the table is not answering; the room will start as soon as it does"
         await self._links.call(self._links.table.OpenGame, request, if_down)
-        async with self._store.editing(room.id) as room:
-            if room.state == "starting":
-                room.state = "playing"
-                log.info("room started", room_id=room.id, game_id=room.game_id)
-        return room
+        if await self._store.mark_playing(room.id):
+            log.info("room started", room_id=room.id, game_id=room.game_id)
+        return await self._store.get(room.id)
 
     async def open_all(self, room_ids: Iterable[str]) -> None:
         """One that fails does not hold up the others."""
@@ -94,10 +92,8 @@ class RoomGames:
         await self._finish(list(ended.game_ids))
 
     async def _finish(self, game_ids: list[str]) -> None:
-        for (room_id,) in await self._store.database.fetch(SQL["ids_for_games"], game_ids):
-            async with self._store.editing(room_id) as room:
-                room.state = "finished"
-            log.info("room finished", room_id=room.id, game_id=room.game_id)
+        for room_id, game_id in await self._store.mark_finished(game_ids):
+            log.info("room finished", room_id=room_id, game_id=game_id)
 
     async def _claim_due(self, state: str, again_in: timedelta) -> list[Record]:
         now = self._store.now()

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from copy import deepcopy
 from datetime import datetime, timedelta
 from typing import Any, Final
 
@@ -82,13 +81,26 @@ class RoomStore:
     @asynccontextmanager
     async def editing_in(self, connection: Connection, room_id: str) -> AsyncIterator[Room]:
         """Locks the room, and saves it afterwards if it has changed."""
-        # Two statements, so that the read sees what the lock's last holder did.
-        await connection.execute(SQL["lock"], room_id)
-        room = await read_room(connection, room_id)
-        before = deepcopy(room)
+        room = _only_room(await connection.fetch(SQL["locked_room"], room_id))
+        before = _changeable_parts(room)
         yield room
-        if room != before:
+        if _changeable_parts(room) != before:
             await self._save(connection, room)
+
+    async def mark_playing(self, room_id: str) -> bool:
+        """False if the room is past starting."""
+        due_at = self.now() + ASK_IF_ENDED
+        if changed := await self.database.fetch(SQL["mark_playing"], room_id, due_at):
+            await self.changes.announce(room_id)
+        return bool(changed)
+
+    async def mark_finished(self, game_ids: list[str]) -> list[Record]:
+        """The id and the game of each room that was not finished already."""
+        due_at = self.now() + KEEP_WHEN_OVER
+        finished = await self.database.fetch(SQL["mark_finished"], game_ids, due_at)
+        for room_id, _ in finished:
+            await self.changes.announce(room_id)
+        return finished
 
     async def hold_seats(self, present: Collection[tuple[str, str]]) -> None:
         """Each is a room's id and a player's. Those who have no seat there are ignored."""
@@ -126,22 +138,10 @@ class RoomStore:
     async def _save(self, connection: Connection, room: Room) -> None:
         room.version += 1
         held_until = self.now() + self._seat_hold(room)
+        holds = [member.held_until or held_until for member in room.members]
+        parts = _changeable_parts(room)
         await connection.execute(
-            SQL["save"],
-            room.id,
-            room.state,
-            room.host_id,
-            room.setup.SerializeToString(),
-            room.chat_disabled,
-            room.kicked,
-            room.game_id,
-            room.rematch_id,
-            room.version,
-            self.next_due(room),
-            [member.id for member in room.members],
-            [member.bot for member in room.members],
-            [member.ready for member in room.members],
-            [member.held_until or held_until for member in room.members],
+            SQL["save"], room.id, *parts, holds, room.version, self.next_due(room)
         )
 
     def next_due(self, room: Room) -> datetime:
@@ -170,7 +170,25 @@ def _at_least_a_turn(room: Room, seconds: int) -> timedelta:
 
 
 async def read_room(connection: Connection | Database, room_id: str) -> Room:
-    rows = await connection.fetch(SQL["room"], room_id)
+    return _only_room(await connection.fetch(SQL["room"], room_id))
+
+
+def _changeable_parts(room: Room) -> tuple[object, ...]:
+    return (
+        room.state,
+        room.host_id,
+        room.setup.SerializeToString(),
+        room.chat_disabled,
+        list(room.kicked),
+        room.game_id,
+        room.rematch_id,
+        [member.id for member in room.members],
+        [member.bot for member in room.members],
+        [member.ready for member in room.members],
+    )
+
+
+def _only_room(rows: list[Record]) -> Room:
     if not rows:
         raise room_not_found()
     return _room_from(rows[0])

@@ -17,14 +17,11 @@ select id::text from lobby.rooms where code = $1;
 -- name: id_for_request
 select id::text from lobby.rooms where created_by = $1 and request_id = $2;
 
--- name: ids_for_games
-select id::text from lobby.rooms where game_id = any ($1::uuid[]);
-
 -- name: versions
 select id::text, version + chat_count from lobby.rooms where id = any ($1::uuid[]);
 
--- name: lock
-select from lobby.rooms where id = $1 for no key update;
+-- name: locked_room
+select * from lobby.locked_room($1);
 
 -- name: count_current
 select count(*) filter (where held_until is not null),
@@ -49,20 +46,41 @@ returning true;
 with room as (
     update lobby.rooms
     set state = $2, host_id = $3, setup = $4, chat_disabled = $5, kicked = $6, game_id = $7,
-        rematch_id = $8, version = $9, due_at = $10
+        rematch_id = $8, version = $13, due_at = $14
     where id = $1
 ),
-gone as (delete from lobby.members where room_id = $1 and id <> all ($11::uuid[]))
+gone as (delete from lobby.members where room_id = $1 and id <> all ($9::uuid[]))
 insert into lobby.members as old (room_id, id, place, player_id, bot, ready, held_until, is_current)
 select $1, id, place, case when bot is null then id end, bot, ready,
     case when bot is null and $2 = 'open' then held_until end, $2 not in ('finished', 'closed')
-from unnest($11::uuid[], $12::text[], $13::boolean[], $14::timestamptz[])
+from unnest($9::uuid[], $10::text[], $11::boolean[], $12::timestamptz[])
     with ordinality as member (id, bot, ready, held_until, place)
 on conflict (room_id, id) do update
 set place = excluded.place, ready = excluded.ready, is_current = excluded.is_current,
     held_until = case
         when excluded.held_until is not null then greatest(old.held_until, excluded.held_until)
-    end;
+    end
+where (old.place, old.ready, old.is_current, old.held_until)
+    is distinct from (excluded.place, excluded.ready, excluded.is_current, excluded.held_until);
+
+-- name: mark_playing
+update lobby.rooms set state = 'playing', version = version + 1, due_at = $2
+where id = $1 and state = 'starting'
+returning true;
+
+-- name: mark_finished
+with finished as (
+    update lobby.rooms set state = 'finished', version = version + 1, due_at = $2
+    where id = any (array(
+        select id from lobby.rooms where game_id = any ($1::uuid[]) and state <> 'finished'
+        order by id for no key update
+    ))
+    returning id, game_id
+),
+released as (
+    update lobby.members set is_current = false where room_id = any (array(select id from finished))
+)
+select id::text, game_id::text from finished;
 
 -- name: note_change_of
 -- Their name shows in these rooms, so watchers must be sent them again.
