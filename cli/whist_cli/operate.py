@@ -1,7 +1,6 @@
 """Commands for operators: `up`, `serve`, `migrate` and `secrets`."""
 
 import asyncio
-import gc
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from whist_audit import read_keys
 from whist_cli.identity import default_data_folder
 from whist_cli.running import run
 from whist_cli.stack import SCHEMAS, SERVICES, local_stack
+from whist_service.garbage import short_pauses
 from whist_service.host import serving
 from whist_service.logs import configure_logs
 from whist_service.schemas import migrate
@@ -36,7 +36,7 @@ def up(data: Path, port: int) -> None:
     """Run everything on loopback, with a private Postgres and NATS."""
 
     async def run_stack() -> None:
-        async with local_stack(data, port) as (address, servers):
+        async with short_pauses(), local_stack(data, port) as (address, servers):
             click.echo(f"ready on {address}")
             await servers.watch_over()
 
@@ -53,7 +53,8 @@ def serve(services: tuple[str, ...]) -> None:
     async def run_services(settings: Settings) -> None:
         if settings.admin_database_password:
             await migrate(settings, SCHEMAS)
-        async with serving(settings, {name: SERVICES[name] for name in services}) as host:
+        chosen = {name: SERVICES[name] for name in services}
+        async with short_pauses(), serving(settings, chosen) as host:
             click.echo(f"ready on {host.address}")
             await asyncio.Event().wait()
 
@@ -99,9 +100,6 @@ def make_secrets_command(
 
 
 def _start_up() -> Settings:
-    # Moves make no cycles, so frequent collections would find nothing and only add pauses.
-    gc.freeze()
-    gc.set_threshold(20_000)
     settings = load_settings()
     configure_logs(settings.log_level)
     for name, near in misspelt_settings().items():

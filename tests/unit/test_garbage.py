@@ -1,0 +1,32 @@
+import asyncio
+import gc
+import weakref
+
+from whist_service import garbage
+
+
+class Ring:
+    def __init__(self):
+        self.next = self
+
+
+async def test_old_garbage_is_collected_only_once_memory_has_grown(monkeypatch):
+    monkeypatch.setattr(garbage, "YOUNG_EVERY_S", 0)
+    monkeypatch.setattr(garbage, "GROWTH_BEFORE_FULL", 1000)
+    async with garbage.short_pauses():
+        held = Ring()
+        young, old = weakref.ref(Ring()), weakref.ref(held)
+        await turns_of_the_loop()
+        del held
+        await turns_of_the_loop()
+        assert young() is None
+        assert old() is not None
+        monkeypatch.setattr(garbage, "GROWTH_BEFORE_FULL", 0.9)
+        await turns_of_the_loop()
+        assert old() is None
+    gc.unfreeze()
+
+
+async def turns_of_the_loop():
+    for _ in range(garbage.YOUNG_BETWEEN_CHECKS + 2):
+        await asyncio.sleep(0)
