@@ -53,7 +53,7 @@ def play(number: int) -> bytes:
         if state.turn:
             seat = state.turn.seat
             action = TakeTurn(state.turn.number, rng.choice(view_of(state.game, seat).legal_moves))
-        events = decide_command(state, seat, Command(str(uuid.uuid4()), action), now_ms)
+        events, _ = decide_command(state, seat, Command(str(uuid.uuid4()), action), now_ms)
         for each in next_events(game_id, state.last, events, signer, now_ms):
             state.apply(each)
             stored.append(each)

@@ -14,13 +14,13 @@ from tests.support.deployment import eventually
 from tests.support.processes import environment
 from tests.support.proxy import Proxy
 from whist_cli.stack import SCHEMAS, SERVICES
-from whist_service.monitoring import http_get
 from whist_service.schemas import migrate
 from whist_stack.child import Child, lasting_port
 from whist_stack.credentials import make_secrets, nats_authorization, read_secret, share_secrets
 from whist_stack.local import LocalServers
 from whist_stack.nats_server import run_nats
 from whist_stack.postgres import run_postgres
+from whist_stack.probes import is_ready
 from whist_stack.programs import server_program
 
 ROOT = Path(__file__).parents[2]
@@ -59,9 +59,7 @@ class Replica(Part):
         self.port, self.monitoring_port, self._lives = lasting_port(), lasting_port(), 0
 
     async def _is_ready(self):
-        with suppress(OSError):
-            return (await http_get(f"127.0.0.1:{self.monitoring_port}", "/ready"))[0] == 200
-        return False
+        return await is_ready(f"127.0.0.1:{self.monitoring_port}")
 
     @asynccontextmanager
     async def _serve(self):

@@ -31,12 +31,13 @@ def addition(game_id, after=None, count=1, seat=0, seal=None):
 @pytest.fixture
 async def new_writer(deployment):
     async def new_writer():
-        async def announce(notice):
-            writer.notices.append(notice)
+        def announce(game_id, last):
+            writer.announced.append((game_id, last.event.sequence))
 
         database = await Database.connect(deployment.settings(), "table")
-        writer = Writer(database, announce, 1000, CollectorRegistry())
-        writer.notices, writer.log, writer.schedule = [], EventLog(database), Schedule(database)
+        writer = Writer(database, announce, 1000, metrics := CollectorRegistry())
+        writer.announced, writer.metrics = [], metrics
+        writer.log, writer.schedule = EventLog(database), Schedule(database)
         deployment.stack.callback(database.close)
         deployment.stack.callback(asyncio.create_task(writer.run()).cancel)
         return writer
@@ -46,11 +47,11 @@ async def new_writer(deployment):
 
 async def test_what_queues_up_is_committed_together_and_announced_once(new_writer):
     writer = await new_writer()
-    assert all(
-        await asyncio.gather(*(writer.append(addition(new_id(), count=2)) for _ in range(20)))
-    )
-    (notice,) = writer.notices
-    assert (notice.first_position, notice.last_position, len(notice.games)) == (1, 40, 20)
+    game_ids = [new_id() for _ in range(20)]
+    assert all(await asyncio.gather(*(writer.append(addition(id_, count=2)) for id_ in game_ids)))
+    assert not await writer.append(addition(game_ids[0]))
+    assert writer.metrics.get_sample_value("whist_commit_seconds_count") == 2
+    assert writer.announced == [(game_id, 2) for game_id in game_ids]
 
 
 async def test_of_racing_writers_one_wins_each_step_and_positions_stay_dense(

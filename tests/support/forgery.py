@@ -48,7 +48,7 @@ async def played(seed, seats=3, rules=None, mishaps=0.0):
         seat, action = _next_action(state, rng, mishaps)
         if action:
             try:
-                events = decide_command(state, seat, Command(new_id(), action), now_ms)
+                events, _ = decide_command(state, seat, Command(new_id(), action), now_ms)
             except WhistError:
                 continue
         else:

@@ -2,7 +2,7 @@
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from whist_service.monitoring import http_get
+from whist_stack.probes import http_get
 
 
 async def scrape(address):

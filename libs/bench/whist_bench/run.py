@@ -1,7 +1,6 @@
 """One run: set up, warm up, measure, and check the log."""
 
 import asyncio
-import gc
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -12,6 +11,7 @@ from whist_bench.crowd import Addresses, Crowd
 from whist_bench.stack import Stack, Usage
 from whist_bench.table import SEATS
 from whist_protocol.errors import Reason, WhistError
+from whist_service.garbage import short_pauses
 
 WARM_UP_S: Final = 3
 MEMORY_SAMPLES: Final = 15
@@ -33,11 +33,11 @@ async def run_bench(plan: Plan, target: Stack | Addresses, say: Callable[[str], 
     stack = target if isinstance(target, Stack) else None
     addresses = target.addresses if isinstance(target, Stack) else target
     idle = stack and stack.usage()["table"]
-    async with AsyncExitStack() as channels:
+    # A pause here would show as the server's latency.
+    async with short_pauses(), AsyncExitStack() as channels:
         crowd = Crowd(addresses, channels, is_private=stack is None)
         say(f"Seating {plan.tables * SEATS:,} players.")
         await crowd.sit_down(plan.tables)
-        gc.freeze()  # Or collections here would show as the server's latency.
         async with asyncio.TaskGroup() as group:
             first_at, spacing_s = time.monotonic(), plan.pace_s / plan.tables
             playing = [

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -12,10 +13,10 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from whist_bench.crowd import Addresses
-from whist_service.monitoring import http_get
 from whist_service.schemas import Schema, migrate
 from whist_stack.child import Child, lasting_port
 from whist_stack.local import LocalServers, local_servers
+from whist_stack.probes import http_get, is_ready
 
 SERVICES: Final = ("lobby", "table", "ledger")
 _LIMITS_LIFTED: Final = {
@@ -43,17 +44,13 @@ class Stack:
         self.addresses = Addresses(self._listen["lobby"], self._listen["table"])
 
     async def start(self, service: str) -> None:
-        async def is_ready() -> bool:
-            with suppress(OSError):
-                return (await http_get(self._monitoring[service], "/ready"))[0] == 200
-            return False
-
+        has_started = partial(is_ready, self._monitoring[service])
         self._children[service] = child = Child(service, self._folder)
         self._running[service] = running = await self._stack.enter_async_context(AsyncExitStack())
         lock = await running.enter_async_context(child.sole_owner())
         command = [sys.executable, "-m", "whist_cli", "serve", service]
         await running.enter_async_context(
-            child.running(command, lock, is_ready, env=self._environment(service))
+            child.running(command, lock, has_started, env=self._environment(service))
         )
 
     async def kill(self, service: str) -> None:

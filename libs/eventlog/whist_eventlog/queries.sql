@@ -1,5 +1,5 @@
 -- name: append
-select game_id::text, first_position, last_position from eventlog.append($1::eventlog.addition[]);
+select game_id::text from eventlog.append($1::eventlog.addition[]);
 
 -- name: game_events
 select body, hash, seal from eventlog.events

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Final
@@ -10,7 +10,6 @@ from typing import Any, Final
 import asyncpg
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from whist.v1.news_pb2 import GameProgress, LogNotice
 from whist_eventlog.reader import SQL, StoredEvent
 from whist_protocol.errors import WhistError
 from whist_protocol.events import player_ids
@@ -56,10 +55,11 @@ class Writer:
     def __init__(
         self,
         database: Database,
-        announce: Callable[[LogNotice], Awaitable[None]],
+        announce: Callable[[str, StoredEvent], None],
         max_waiting: int,
         metrics: CollectorRegistry,
     ) -> None:
+        """`announce` is given each game that has grown, and its latest event."""
         self._database = database
         self._announce = announce
         self._waiting: Batch = {}
@@ -115,12 +115,12 @@ class Writer:
         self._commit_time.observe(time.perf_counter() - started)
         self._batch_size.observe(len(batch))
         self._conflicts.inc(len(batch) - len(rows))
-        appended = {row["game_id"] for row in rows}
-        for game_id, (_, outcome) in batch.items():
+        appended = {game_id for (game_id,) in rows}
+        for game_id, (addition, outcome) in batch.items():
             if not outcome.cancelled():
                 outcome.set_result(game_id in appended)
-        if grown := [row for row in rows if row["last_position"] >= row["first_position"]]:
-            await self._announce(_notice(batch, grown))
+            if game_id in appended and addition.events:
+                self._announce(game_id, addition.events[-1])
 
     async def _send(self, rows: list[tuple[Any, ...]]) -> list[asyncpg.Record]:
         try:
@@ -131,15 +131,3 @@ class Writer:
             # The connection broke, perhaps after the commit, and a read could miss a commit still
             # under way. Sending the same rows again is safe: if they did land, they now conflict.
             return await self._database.fetch(SQL["append"], rows)
-
-
-def _notice(batch: Batch, grown: list[asyncpg.Record]) -> LogNotice:
-    lasts = {row["game_id"]: batch[row["game_id"]][0].events[-1] for row in grown}
-    return LogNotice(
-        first_position=min(row["first_position"] for row in grown),
-        last_position=max(row["last_position"] for row in grown),
-        games=[
-            GameProgress(game_id=game_id, sequence=last.event.sequence, ended=last.seal is not None)
-            for game_id, last in lasts.items()
-        ],
-    )

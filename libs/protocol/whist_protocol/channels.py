@@ -25,6 +25,9 @@ _OPTIONS: Final = (
     # Callers do their own retrying, and gRPC's costs time on every message.
     ("grpc.enable_retries", 0),
     ("grpc.enable_channelz", 0),
+    # A fixed window, since sizing one takes a ping and its answer for almost every message.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 4 * 1024 * 1024),
 )
 
 

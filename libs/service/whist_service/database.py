@@ -1,5 +1,6 @@
 """Postgres, as services use it: named queries from `.sql` files, and outages as one typed error."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -132,9 +133,14 @@ class Database:
             raise overloaded()
         self._users += 1
         try:
-            async with self._pool.acquire(timeout=self._timeout_s) as connection:
+            # The pool's own timeout would cost a task, and two turns of the loop, on every query.
+            async with asyncio.timeout(self._timeout_s):
+                connection = await self._pool.acquire()
+            try:
                 with _dropped_if_silent(connection):
                     yield connection
+            finally:
+                await self._pool.release(connection, timeout=self._timeout_s)
         except OUTAGES as error:
             raise _not_answering() from error
         finally:

@@ -32,6 +32,7 @@ def configure_logs(level: str) -> None:
         processors=[*annotate, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
     )
     from_libraries = logging.StreamHandler()
     from_libraries.setFormatter(

@@ -1,6 +1,5 @@
 """The operator's HTTP port: `/metrics` for Prometheus, and `/ready` for the edge."""
 
-import asyncio
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -75,16 +74,3 @@ def monitoring(listen: str, registry: CollectorRegistry, readiness: Readiness) -
             yield
         finally:
             server.shutdown()
-
-
-async def http_get(address: str, path: str) -> tuple[int, str]:
-    """The status and the body, from a replica's port."""
-    reader, writer = await asyncio.open_connection(*socket_address(address)[1])
-    try:
-        writer.write(f"GET {path} HTTP/1.0\r\n\r\n".encode())
-        head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
-    finally:
-        writer.close()
-    if not head:
-        raise ConnectionResetError
-    return int(head.split()[1]), body

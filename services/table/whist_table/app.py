@@ -3,9 +3,8 @@
 from functools import partial
 
 from whist.v1 import table_control_pb2, table_pb2
-from whist.v1.news_pb2 import LogNotice
 from whist_eventlog import SCHEMA
-from whist_eventlog.reader import EventLog
+from whist_eventlog.reader import EventLog, StoredEvent
 from whist_eventlog.records import Records
 from whist_eventlog.schedule import Schedule
 from whist_eventlog.writer import Writer
@@ -15,7 +14,7 @@ from whist_service.host import Host
 from whist_service.keys import private_key
 from whist_service.streams import HEARTBEAT_S
 from whist_service.tokens import SERVICES
-from whist_table import follower, news, presence, timekeeper
+from whist_table import follower, news, notices, presence, timekeeper
 from whist_table.audience import CHECKS_PER_HEARTBEAT
 from whist_table.control_api import ControlApi
 from whist_table.games import Games
@@ -35,9 +34,13 @@ async def build(host: Host) -> None:
         "relay news", partial(news.relay_news, log, bus), news.POLL_EVERY_S, news.REST_S
     )
 
-    async def announce(notice: LogNotice) -> None:
-        await bus.publish(LOG_NOTICES, notice.SerializeToString())
-        if any(game.ended or game.sequence == 1 for game in notice.games):
+    unannounced = notices.Notices(bus)
+    announcing = host.repeat("publish notices", unannounced.publish, 60, notices.REST_S)
+
+    def announce(game_id: str, last: StoredEvent) -> None:
+        unannounced.note(game_id, last)
+        announcing.wake()
+        if last.seal or last.event.sequence == 1:
             relay.wake()
 
     connected = presence.Presence(bus, host.clock)

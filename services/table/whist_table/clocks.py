@@ -96,6 +96,6 @@ async def _move(
 ) -> tuple[list[pb.Event], int]:
     move = await ask_bot(bot, view_of(state.game, turn.seat))
     now_ms = clock()  # Read afresh, or the next player's clock would pay for the thinking.
-    events = by_the_rules(state, MakeMove(turn.seat, turn.number, move), state.chance, now_ms)
+    events, _ = by_the_rules(state, MakeMove(turn.seat, turn.number, move), state.chance, now_ms)
     events[0].actor = actor
     return events, now_ms

@@ -1,18 +1,24 @@
 """Which events a player's command leads to, or why it is refused. No I/O."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from whist.v1 import events_pb2 as pb
 from whist.v1.table_pb2 import CONTROL_RESIGNED, CONTROL_TAKEN_OVER, PHASE_OVER, PHASE_RANDOMNESS
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import encode_event
-from whist_rules import Chance, MakeMove, Refusal, Start, decide, standings
+from whist_rules import Chance, Game, MakeMove, Refusal, Start, advance, standings
 from whist_service.clock import set_time
 from whist_table.commands import AddRandomness, Command, ReclaimSeat, Resign, TakeTurn
 from whist_table.state import GameState
 
 STAND_IN_BOT: Final = "normal"
 """Moves for a player who is out of time, and plays a seat that its player has left."""
+
+
+class Decided(NamedTuple):
+    events: list[pb.Event]
+    game: Game | None = None
+    """As the events leave it, if deciding has worked that out already."""
 
 
 def earlier_answer(state: GameState, seat: int, command: Command) -> int | None:
@@ -24,16 +30,17 @@ def earlier_answer(state: GameState, seat: int, command: Command) -> int | None:
     return accepted.sequence if accepted else None
 
 
-def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -> list[pb.Event]:
+def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -> Decided:
     """The first event is the command's own. Raises if it is refused."""
     if state.phase == PHASE_OVER:
         raise _refused(Refusal.GAME_OVER)
+    game = None
     match command.action:
         case TakeTurn(turn, move):
             _check_not_resigned(state, seat)
             if state.seats[seat].control == CONTROL_TAKEN_OVER:
                 raise WhistError.of(Reason.SEAT_TAKEN_OVER, "a bot has your seat; reclaim it first")
-            events = by_the_rules(state, MakeMove(seat, turn, move), state.chance, now_ms)
+            events, game = by_the_rules(state, MakeMove(seat, turn, move), state.chance, now_ms)
         case AddRandomness(randomness):
             events = _add_randomness(state, seat, randomness, now_ms)
         case ReclaimSeat():
@@ -44,7 +51,7 @@ def decide_command(state: GameState, seat: int, command: Command, now_ms: int) -
     events[0].request_id = command.request_id
     if events[-1].HasField("game_ended"):
         events[-1].request_id = command.request_id
-    return events
+    return Decided(events, game)
 
 
 def decide_void(state: GameState, ruling: pb.Ruling) -> list[pb.Event]:
@@ -59,12 +66,12 @@ def decide_void(state: GameState, ruling: pb.Ruling) -> list[pb.Event]:
 
 def by_the_rules(
     state: GameState, command: MakeMove | Start, chance: Chance, now_ms: int
-) -> list[pb.Event]:
+) -> Decided:
     """The rules' events, with what only the table knows: the deadline, or how the game ends."""
-    decided = decide(state.game, command, chance)
-    if isinstance(decided, Refusal):
-        raise _refused(decided)
-    events = [encode_event(event) for event in decided]
+    step = advance(state.game, command, chance)
+    if isinstance(step, Refusal):
+        raise _refused(step)
+    events = list(map(encode_event, step.events))
     last = events[-1]
     if last.HasField("turn_began"):
         deadline_ms = now_ms + state.opened.setup.turn_timeout.seconds * 1000
@@ -73,13 +80,13 @@ def by_the_rules(
         last.game_ended.secret = state.opened.secret
         result = last.game_ended.result
         result.standings.extend(standings(result.places, state.resigned))
-    return events
+    return Decided(events, step.game)
 
 
 def close_randomness(state: GameState, answers: dict[int, bytes], now_ms: int) -> list[pb.Event]:
     late = [seat for seat in state.seat_of.values() if seat not in answers]
     closed = pb.Event(randomness_closed=pb.RandomnessClosed(late_seats=late))
-    return [closed, *by_the_rules(state, Start(), state.chance_given(answers), now_ms)]
+    return [closed, *by_the_rules(state, Start(), state.chance_given(answers), now_ms).events]
 
 
 def _add_randomness(state: GameState, seat: int, randomness: bytes, now_ms: int) -> list[pb.Event]:

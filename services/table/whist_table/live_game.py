@@ -19,6 +19,7 @@ from whist_fairness.proofs import Signer
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import milliseconds
 from whist_protocol.secrecy import seen_by
+from whist_rules import Game
 from whist_service.clock import Clock
 from whist_service.settings import Settings
 from whist_service.streams import Stream
@@ -59,6 +60,8 @@ class LiveGame:
         )
         self._replica = replica
         self._lock = asyncio.Lock()
+        self._looking = asyncio.Lock()
+        self._looks_begun = self._last_look_done = 0
 
     async def submit(self, player_id: str, command: Command, sender: Viewer | None) -> int:
         """Store the command and return its sequence number, or raise why not."""
@@ -68,21 +71,21 @@ class LiveGame:
             while True:
                 seen, now_ms = state.sequence, self._now_ms(state)
                 try:
-                    earlier = earlier_answer(state, seat, command)
-                    events = [] if earlier else decide_command(state, seat, command, now_ms)
+                    if earlier := earlier_answer(state, seat, command):
+                        break
+                    events, game = decide_command(state, seat, command, now_ms)
                 except WhistError:
                     # A refusal is definite, so it may not rest on a stale cache.
                     if (await self._refresh()).sequence == seen:
                         raise
                     continue
-                answer = Answer(request_id=command.request_id, sequence=earlier or seen + 1)
-                if earlier:
-                    if sender:
-                        sender.tell(answer=answer)
-                    return earlier
+                answer = Answer(request_id=command.request_id, sequence=seen + 1)
                 addition = self._addition(state, events, now_ms, postpones=False)
-                if await self._commit(state, addition, sender, answer):
+                if await self._commit(state, addition, game, sender, answer):
                     return seen + 1
+            if sender:
+                sender.tell(answer=Answer(request_id=command.request_id, sequence=earlier))
+            return earlier
 
     async def act_if_due(self, service: InService) -> bool:
         """Do one thing that time has made due, and set the next look. True if that is now."""
@@ -160,12 +163,13 @@ class LiveGame:
         self,
         state: GameState,
         addition: Addition,
+        foreseen: Game | None = None,
         sender: Viewer | None = None,
         answer: Answer | None = None,
     ) -> bool:
         """False if another replica got there first, in which case the state has caught up."""
         if await self._replica.writer.append(addition):
-            self._advance(state, addition.events, sender, answer)
+            self._advance(state, addition.events, foreseen, sender, answer)
             self._replica.metrics.count(addition.events)
             if state.phase == PHASE_OVER:
                 log.info("game ended", game_id=self.id, request_id=state.last.event.request_id)
@@ -175,13 +179,22 @@ class LiveGame:
         return False
 
     async def _current_state(self) -> GameState:
-        """Checks the log without taking the lock, so a crowd of readers delays no move."""
+        """Readers who arrive together share one look at the log, begun after they all came."""
+        needed = self._looks_begun + 1
+        async with self._looking:
+            while self._last_look_done < needed or self.state is None:
+                self._looks_begun += 1
+                await self._look_at_the_log()
+                self._last_look_done = self._looks_begun
+            return self.state
+
+    async def _look_at_the_log(self) -> None:
+        """It takes the game's lock only if there is news, so readers delay no move."""
         if self.state:
             await self.catch_up_to(await self._replica.log.last_sequence(self.id))
-        if self.state:
-            return self.state
-        async with self._lock:
-            return await self._refresh()
+        else:
+            async with self._lock:
+                await self._refresh()
 
     async def _refresh(self) -> GameState:
         stored = await self._replica.log.game(self.id, self.state.sequence if self.state else 0)
@@ -196,6 +209,7 @@ class LiveGame:
         self,
         state: GameState,
         stored: Sequence[StoredEvent],
+        foreseen: Game | None = None,
         sender: Viewer | None = None,
         answer: Answer | None = None,
     ) -> None:
@@ -203,7 +217,7 @@ class LiveGame:
             return
         try:
             for each in stored:
-                state.apply(each)
+                state.apply(each, foreseen)
             self.audience.tell(state, [each.event for each in stored], sender, answer)
         except Exception:
             self._forget("the server lost its place in this game")

@@ -1,12 +1,13 @@
 """What the table counts for its operators."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from whist.v1 import events_pb2 as pb
 from whist_eventlog.reader import StoredEvent
+from whist_protocol.events import MOVES
 
 _MOVERS: Final = {pb.ACTOR_PLAYER: "player", pb.ACTOR_CLOCK: "clock", pb.ACTOR_BOT: "bot"}
 
@@ -26,12 +27,9 @@ class TableMetrics:
             registry=registry,
         )
 
-    def count(self, stored: Iterable[StoredEvent]) -> None:
-        for each in stored:
-            match each.event.WhichOneof("kind"):
-                case "card_played" | "knocked" | "trumps_called":
-                    self._moves[each.event.actor].inc()
-                case "game_ended":
-                    self._games_ended.inc()
-                case _:
-                    pass
+    def count(self, commit: Sequence[StoredEvent]) -> None:
+        """A move is always the first event of its commit."""
+        if commit and commit[0].event.WhichOneof("kind") in MOVES:
+            self._moves[commit[0].event.actor].inc()
+        if commit and commit[-1].seal:
+            self._games_ended.inc()

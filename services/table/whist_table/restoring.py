@@ -6,7 +6,6 @@ from contextlib import closing
 from prometheus_client import CollectorRegistry
 
 from whist.v1.events_pb2 import Ruling
-from whist.v1.news_pb2 import LogNotice
 from whist_eventlog import SCHEMA
 from whist_eventlog.reader import EventLog
 from whist_eventlog.records import Records
@@ -31,7 +30,7 @@ async def void_live_games(settings: Settings, ruling: Ruling, clock: Clock) -> i
         await check_schemas(database, [SCHEMA])
         await Records(database).add_key(key.public_key())
         log, schedule, signer = EventLog(database), Schedule(database), Signer(key)
-        writer = Writer(database, _tell_nobody, MAX_BATCH, CollectorRegistry())
+        writer = Writer(database, lambda *_: None, MAX_BATCH, CollectorRegistry())
 
         async def void(game_id: str) -> None:
             first, *later = await log.game(game_id)
@@ -51,7 +50,3 @@ async def void_live_games(settings: Settings, ruling: Ruling, clock: Clock) -> i
         finally:
             writing.cancel()
         return voided
-
-
-async def _tell_nobody(_: LogNotice) -> None:
-    """The services read the log as they start."""

@@ -11,7 +11,7 @@ from whist_eventlog.reader import StoredEvent
 from whist_fairness.shuffle import FairChance
 from whist_protocol.cards import decode_rules
 from whist_protocol.events import decode_event, milliseconds, move_in
-from whist_rules import evolve, new_game
+from whist_rules import Game, evolve, new_game
 from whist_table.commands import Action, AddRandomness, ReclaimSeat, Resign, TakeTurn
 
 
@@ -87,13 +87,16 @@ class GameState:
     def is_played_by_a_person(self, seat: int) -> bool:
         return self.seats[seat].control == table_pb2.CONTROL_PLAYER
 
-    def apply(self, stored: StoredEvent) -> None:
+    def apply(self, stored: StoredEvent, foreseen: Game | None = None) -> None:
+        """`foreseen` is the game after this event's whole commit, and saves evolving it again."""
         event = stored.event
         if event.actor == pb.ACTOR_PLAYER:
             seat, action = self._command_behind(event)
             self.accepted[seat, event.request_id] = Accepted(action, event.sequence)
         self._record(event)
-        if played := decode_event(event):
+        if foreseen:
+            self.game = foreseen
+        elif played := decode_event(event):
             self.game = evolve(self.game, played)
         self.last = stored
 

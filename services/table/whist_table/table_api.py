@@ -37,7 +37,8 @@ class TableApi:
             async with game.viewing(stream, after, to_play=True) as viewer:
                 commands = self._games.spawn(self._take_commands(game_id, viewer))
                 try:
-                    await viewer.send_until_game_over(self._turnstile)
+                    # In a task of its own, so that each message does not wake every caller of this.
+                    await asyncio.create_task(viewer.send_until_game_over(self._turnstile))
                 finally:
                     viewer.has_left = True
                     if not viewer.is_submitting:

@@ -24,13 +24,19 @@ def messages_for(
 
     A `PlayResponse` with only an update has the same bytes as a `WatchGameResponse`.
     """
-    if state.phase != PHASE_PLAYING or not all(map(looks_the_same_to_all, events)):
+    if state.phase != PHASE_PLAYING:
         return {s: _message_for(state, connected, s, events).SerializeToString() for s in seats}
     message = _message_for(state, connected, None, events)
     messages = dict.fromkeys(seats, message.SerializeToString())
-    if state.turn and state.turn.seat in messages:
-        _add_prompt(message.update, state, state.turn.seat)
-        messages[state.turn.seat] = message.SerializeToString()
+    private = [at for at, event in enumerate(events) if not looks_the_same_to_all(event)]
+    for seat in messages:
+        if seat is not None and (private or (state.turn and seat == state.turn.seat)):
+            own = PlayResponse()
+            own.CopyFrom(message)
+            for at in private:
+                own.update.events[at].CopyFrom(seen_by(events[at], seat))
+            _add_prompt(own.update, state, seat)
+            messages[seat] = own.SerializeToString()
     return messages
 
 

@@ -6,7 +6,7 @@ from tests.support.deployment import eventually, unused_address
 from tests.support.monitoring import scrape
 from tests.support.wire import WireGame, move_command, new_id, refused
 from whist.v1.events_pb2 import ACTOR_PLAYER
-from whist_service.monitoring import http_get
+from whist_stack.probes import http_get
 
 ROOT = Path(__file__).parents[3]
 

@@ -7,7 +7,7 @@ from tests.support.monitoring import scrape
 from tests.support.proxy import Proxy
 from tests.support.wire import WireGame, move_command, play_games, play_out, refused
 from whist_protocol.errors import WhistError
-from whist_service.monitoring import http_get
+from whist_stack.probes import http_get
 
 
 @pytest.mark.parametrize("fail", [Proxy.go_down, Proxy.freeze])

@@ -6,10 +6,10 @@ import pytest
 from tests.support.deployment import Deployment, eventually, unused_address
 from tests.support.wire import Wire, WireGame, new_id, play_games, refused
 from whist_eventlog import SCHEMA
-from whist_service.monitoring import http_get
 from whist_service.schemas import Schema, migrate
 from whist_service.settings import SetupError
 from whist_stack.credentials import rotate_token_key
+from whist_stack.probes import http_get
 
 NEXT = SCHEMA.migrations[-1][0] + 1
 ADDS_A_COLUMN = "alter table eventlog.live_games add column note text;"

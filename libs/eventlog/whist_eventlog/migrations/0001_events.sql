@@ -73,10 +73,10 @@ create type eventlog.addition as (
     player_ids uuid[]
 );
 
--- Adds each game's events, all or none. Returns the games that were as expected, and the positions
--- that their events took; the others are conflicts. Call it in autocommit, at READ COMMITTED.
+-- Adds each game's events, all or none. Returns the games that were as expected; the others are
+-- conflicts. Call it in autocommit, at READ COMMITTED.
 create function eventlog.append(batch eventlog.addition[])
-returns table (game_id uuid, first_position bigint, last_position bigint)
+returns table (game_id uuid)
 language plpgsql volatile security definer
 set search_path = ''
 -- The plan is made once, perhaps while the tables are empty, and must suit them when they are full.
@@ -130,7 +130,7 @@ begin
         delete from eventlog.live_games
         where game_id = any (array(select game_id from accepted where seal is not null))
     )
-    select game_id, position_before + 1, position_before + cardinality(bodies) from accepted;
+    select game_id from accepted;
 end;
 $$;
 

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from whist.v1 import events_pb2 as whist_dot_v1_dot_events__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13whist/v1/news.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\"a\n\tLogNotice\x12\x16\n\x0e\x66irst_position\x18\x01 \x01(\x03\x12\x15\n\rlast_position\x18\x02 \x01(\x03\x12%\n\x05games\x18\x03 \x03(\x0b\x32\x16.whist.v1.GameProgress\"@\n\x0cGameProgress\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x05\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\"\xc1\x01\n\x08GameNews\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x05setup\x18\x04 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x05 \x01(\x0b\x32\x10.whist.v1.Result\x12\x0e\n\x06voided\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\"H\n\x0ePresenceNotice\x12\x0f\n\x07replica\x18\x01 \x01(\t\x12%\n\x05games\x18\x02 \x03(\x0b\x32\x16.whist.v1.GamePresence\"B\n\x0cGamePresence\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\x05\x12\x12\n\nspectators\x18\x03 \x01(\x08\x42R\n\x14\x63om.knockoutwhist.v1B\tNewsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13whist/v1/news.proto\x12\x08whist.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15whist/v1/events.proto\"2\n\tLogNotice\x12%\n\x05games\x18\x01 \x03(\x0b\x32\x16.whist.v1.GameProgress\"@\n\x0cGameProgress\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x05\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\"\xc1\x01\n\x08GameNews\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x03\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x05setup\x18\x04 \x01(\x0b\x32\x13.whist.v1.GameSetup\x12 \n\x06result\x18\x05 \x01(\x0b\x32\x10.whist.v1.Result\x12\x0e\n\x06voided\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\"H\n\x0ePresenceNotice\x12\x0f\n\x07replica\x18\x01 \x01(\t\x12%\n\x05games\x18\x02 \x03(\x0b\x32\x16.whist.v1.GamePresence\"B\n\x0cGamePresence\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\x05\x12\x12\n\nspectators\x18\x03 \x01(\x08\x42R\n\x14\x63om.knockoutwhist.v1B\tNewsProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,13 +35,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\024com.knockoutwhist.v1B\tNewsProtoP\001Z\"knockoutwhist/gen/whist/v1;whistv1\252\002\010Whist.V1'
   _globals['_LOGNOTICE']._serialized_start=89
-  _globals['_LOGNOTICE']._serialized_end=186
-  _globals['_GAMEPROGRESS']._serialized_start=188
-  _globals['_GAMEPROGRESS']._serialized_end=252
-  _globals['_GAMENEWS']._serialized_start=255
-  _globals['_GAMENEWS']._serialized_end=448
-  _globals['_PRESENCENOTICE']._serialized_start=450
-  _globals['_PRESENCENOTICE']._serialized_end=522
-  _globals['_GAMEPRESENCE']._serialized_start=524
-  _globals['_GAMEPRESENCE']._serialized_end=590
+  _globals['_LOGNOTICE']._serialized_end=139
+  _globals['_GAMEPROGRESS']._serialized_start=141
+  _globals['_GAMEPROGRESS']._serialized_end=205
+  _globals['_GAMENEWS']._serialized_start=208
+  _globals['_GAMENEWS']._serialized_end=401
+  _globals['_PRESENCENOTICE']._serialized_start=403
+  _globals['_PRESENCENOTICE']._serialized_end=475
+  _globals['_GAMEPRESENCE']._serialized_start=477
+  _globals['_GAMEPRESENCE']._serialized_end=543
 # @@protoc_insertion_point(module_scope)

@@ -22,33 +22,25 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LogNotice(_message.Message):
-    """Published on the NATS subject `whist.log` after each commit. It only says where to look, and
-    may be lost: readers poll the log as well.
+    """Published on the NATS subject `whist.log` just after one or more commits. It only says where to
+    look, and may be lost: readers poll the log as well.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    FIRST_POSITION_FIELD_NUMBER: _builtins.int
-    LAST_POSITION_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
-    first_position: _builtins.int
-    """The position in the log of the commit's first event."""
-    last_position: _builtins.int
-    """The position of its last."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameProgress]:
-        """The games that it added to."""
+        """The games that have grown since the replica's last notice."""
 
     def __init__(
         self,
         *,
-        first_position: _builtins.int = ...,
-        last_position: _builtins.int = ...,
         games: _abc.Iterable[Global___GameProgress] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_position", b"first_position", "games", b"games", "last_position", b"last_position"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
