@@ -12,7 +12,8 @@ COPY --from=build /opt/whist /opt/whist
 COPY deploy/ready.sh /
 ENV PATH=/opt/whist/bin:$PATH \
     WHIST_LISTEN=0.0.0.0:7400 \
+    WHIST_WEB_LISTEN=0.0.0.0:7480 \
     WHIST_MONITORING_LISTEN=0.0.0.0:9400
-EXPOSE 7400 9400
+EXPOSE 7400 7480 9400
 USER 10001:10001
 ENTRYPOINT ["whist"]

@@ -3,7 +3,7 @@ import { webcrypto } from "node:crypto";
 import { readFile } from "node:fs/promises";
 
 globalThis.crypto ??= webcrypto; // Node 18 does not make it global.
-const { readKeys, verify } = await import("./verify.mjs");
+const { readKeys, verify } = await import("../services/web/whist_web/pages/verify.mjs");
 
 const [keyFile, ...proofs] = process.argv.slice(2);
 if (!proofs.length) {
@@ -13,8 +13,8 @@ if (!proofs.length) {
 for (const proof of proofs) {
   try {
     const keys = await readKeys(await readFile(keyFile));
-    const { deals, cuts } = await verify(await readFile(proof), keys);
-    console.log(`holds  ${proof}: the chain, the seal, ${deals} deals and ${cuts} cuts`);
+    const { hands, cuts } = await verify(await readFile(proof), keys);
+    console.log(`holds  ${proof}: the chain, the seal, ${hands.length} deals and ${cuts} cuts`);
   } catch (error) {
     console.log(`FAILS  ${proof}: ${error.message}`);
     process.exitCode = 1;

@@ -76,8 +76,8 @@ async def _demo(
 async def _throwaway_server() -> AsyncIterator[str]:
     click.echo("Starting Postgres, NATS, the lobby, the table and the ledger...", err=True)
     with tempfile.TemporaryDirectory(prefix="whist-demo-") as folder:
-        async with local_stack(Path(folder), port=0) as (address, _):
-            yield address
+        async with local_stack(Path(folder), port=0) as (host, _):
+            yield host.address
 
 
 async def _play_a_game(clients: list[Client], rules: HouseRules) -> str:

@@ -1,7 +1,7 @@
 """Commands for operators: `up`, `serve`, `migrate` and `secrets`."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from pathlib import Path
 
 import click
@@ -12,15 +12,17 @@ from whist_cli.identity import default_data_folder
 from whist_cli.running import run
 from whist_cli.stack import SCHEMAS, SERVICES, local_stack
 from whist_service.garbage import short_pauses
-from whist_service.host import serving
+from whist_service.host import Host, serving
 from whist_service.logs import configure_logs
+from whist_service.ports import check_port_is_free
 from whist_service.schemas import migrate
-from whist_service.settings import Settings, load_settings, misspelt_settings
+from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import credentials
 from whist_stack.certificate import read_certificate
 
 log = structlog.get_logger()
 FOLDER = click.Path(path_type=Path)
+WEB_PORT_ABOVE = 80
 
 
 @click.command()
@@ -32,30 +34,57 @@ FOLDER = click.Path(path_type=Path)
     help="The folder for the database, passwords and keys.",
 )
 @click.option("--port", type=click.IntRange(0, 65535), default=7400, help="0 picks a free one.")
-def up(data: Path, port: int) -> None:
+@click.option(
+    "--web-port",
+    type=click.IntRange(0, 65535),
+    help=f"For browsers. By default {WEB_PORT_ABOVE} above --port, or if that is taken, any.",
+)
+def up(data: Path, port: int, web_port: int | None) -> None:
     """Run everything on loopback, with a private Postgres and NATS."""
 
     async def run_stack() -> None:
-        async with short_pauses(), local_stack(data, port) as (address, servers):
-            click.echo(f"ready on {address}")
-            await servers.watch_over()
+        async with short_pauses(), local_stack(data, port) as (host, servers):
+            listen = f"127.0.0.1:{_usual_web_port(port) if web_port is None else web_port}"
+            async with _web(servers.settings(web_listen=listen), host) as url:
+                # In one write, since a script may read the first line and close the pipe.
+                click.echo(f"ready on {host.address}\nplay at {url}")
+                await servers.watch_over()
 
     _start_up()
     with suppress(click.Abort):
         run(run_stack())
 
 
+def _usual_web_port(port: int) -> int:
+    with suppress(SetupError, OverflowError):
+        if port:
+            check_port_is_free(f"127.0.0.1:{port + WEB_PORT_ABOVE}")
+            return port + WEB_PORT_ABOVE
+    return 0
+
+
+def _web(settings: Settings, beside: Host | None) -> AbstractAsyncContextManager[str]:
+    from whist_web.app import serving_web  # Only now, to keep the other commands small and quick.
+
+    return serving_web(settings, beside)
+
+
 @click.command()
-@click.argument("services", nargs=-1, required=True, type=click.Choice(list(SERVICES)))
+@click.argument("services", nargs=-1, required=True, type=click.Choice([*SERVICES, "web"]))
 def serve(services: tuple[str, ...]) -> None:
-    """Run services on one port, as the WHIST_* settings say."""
+    """Run services, as the WHIST_* settings say. All but web share one port."""
 
     async def run_services(settings: Settings) -> None:
-        if settings.admin_database_password:
-            await migrate(settings, SCHEMAS)
-        chosen = {name: SERVICES[name] for name in services}
-        async with short_pauses(), serving(settings, chosen) as host:
-            click.echo(f"ready on {host.address}")
+        async with short_pauses(), AsyncExitStack() as stack:
+            host, lines = None, []
+            if chosen := {name: SERVICES[name] for name in services if name != "web"}:
+                if settings.admin_database_password:
+                    await migrate(settings, SCHEMAS)
+                host = await stack.enter_async_context(serving(settings, chosen))
+                lines.append(f"ready on {host.address}")
+            if "web" in services:
+                lines.append(f"play at {await stack.enter_async_context(_web(settings, host))}")
+            click.echo("\n".join(lines))
             await asyncio.Event().wait()
 
     with suppress(click.Abort):

@@ -10,7 +10,7 @@ import whist_ledger.app
 import whist_lobby.app
 import whist_table.app
 from whist_service import revocations
-from whist_service.host import Service, serving
+from whist_service.host import Host, Service, serving
 from whist_service.ports import check_port_is_free
 from whist_service.schemas import migrate
 from whist_stack.local import LocalServers, local_servers
@@ -29,11 +29,11 @@ SCHEMAS: Final = (
 
 
 @asynccontextmanager
-async def local_stack(folder: Path, port: int) -> AsyncIterator[tuple[str, LocalServers]]:
-    """Yields the address at which all three services answer."""
+async def local_stack(folder: Path, port: int) -> AsyncIterator[tuple[Host, LocalServers]]:
+    """All three services answer at the host's address."""
     async with local_servers(folder) as servers:
         check_port_is_free(listen := f"127.0.0.1:{port}")
         settings = servers.settings(listen=listen)
         await migrate(settings, SCHEMAS)
         async with serving(settings, SERVICES) as host:
-            yield host.address, servers
+            yield host, servers

@@ -27,7 +27,7 @@ _OPTIONS: Final = (
     ("grpc.enable_channelz", 0),
     # A fixed window, since sizing one takes a ping and its answer for almost every message.
     ("grpc.http2.bdp_probe", 0),
-    ("grpc.http2.lookahead_bytes", 4 * 1024 * 1024),
+    ("grpc.http2.lookahead_bytes", 1024 * 1024),
 )
 
 

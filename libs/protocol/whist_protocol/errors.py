@@ -48,7 +48,8 @@ _OUTCOME_UNKNOWN: Final = frozenset(
     }
 )
 _CODES_BY_NUMBER: Final = {code.value[0]: code for code in StatusCode}
-_REASON_TRAILER: Final = "whist-reason"
+REASON_TRAILER: Final = "whist-reason"
+RETRY_TRAILER: Final = "whist-retry-after-ms"
 _DETAILS_TRAILER: Final = "grpc-status-details-bin"
 
 
@@ -81,6 +82,18 @@ class WhistError(Exception):
         return cls(STATUS_OF[name], name, message, retry_after_s)
 
     def trailers(self) -> tuple[tuple[str, str | bytes], ...]:
+        code = self.code.value[0]
+        status = status_pb2.Status(code=code, message=self.message, details=self.details())
+        return *self.text_trailers(), (_DETAILS_TRAILER, status.SerializeToString())
+
+    def text_trailers(self) -> list[tuple[str, str]]:
+        """What `details` says, for clients that would rather not unpack Google's error types."""
+        trailers = [(REASON_TRAILER, self.reason)]
+        if self.retry_after_s is not None:
+            trailers.append((RETRY_TRAILER, str(round(self.retry_after_s * 1000))))
+        return trailers
+
+    def details(self) -> list[AnyMessage]:
         details = [AnyMessage()]
         details[0].Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain="whist"))
         if self.retry_after_s is not None:
@@ -88,8 +101,7 @@ class WhistError(Exception):
             retry.retry_delay.FromMilliseconds(round(self.retry_after_s * 1000))
             details.append(AnyMessage())
             details[1].Pack(retry)
-        status = status_pb2.Status(code=self.code.value[0], message=self.message, details=details)
-        return (_REASON_TRAILER, self.reason), (_DETAILS_TRAILER, status.SerializeToString())
+        return details
 
     @classmethod
     def from_rpc_error(cls, error: grpc.aio.AioRpcError) -> Self:

@@ -12,17 +12,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from prometheus_client import Gauge
 
-from whist.v1 import (
-    accounts_pb2,
-    admin_pb2,
-    audit_pb2,
-    chat_pb2,
-    ledger_pb2,
-    lobby_pb2,
-    quick_match_pb2,
-    table_pb2,
-)
 from whist_protocol.channels import open_channel
+from whist_protocol.public_api import PUBLIC_API
 from whist_service import revocations
 from whist_service.bus import Bus
 from whist_service.chores import Chore
@@ -43,20 +34,6 @@ log = structlog.get_logger()
 
 STOP_GRACE_S: Final = 3
 _Status: Final = health_pb2.HealthCheckResponse
-PUBLIC_API: Final = [
-    service
-    for api in (
-        accounts_pb2,
-        lobby_pb2,
-        chat_pb2,
-        quick_match_pb2,
-        table_pb2,
-        ledger_pb2,
-        admin_pb2,
-        audit_pb2,
-    )
-    for service in api.DESCRIPTOR.services_by_name.values()
-]
 
 Service = Callable[["Host"], Awaitable[None]]
 """Builds a service's parts, and hands them to the host."""
@@ -106,10 +83,13 @@ class Host:
     def can_reach(self, service: str) -> bool:
         return service in self._services or getattr(self.settings, f"{service}_address") is not None
 
-    def channel_to(self, service: str) -> grpc.aio.Channel:
+    def address_of(self, service: str) -> str:
         setting = f"{service}_address"
         is_here = service in self._services and getattr(self.settings, setting) is None
-        channel = open_channel(self.address if is_here else self.settings.required(setting))
+        return self.address if is_here else self.settings.required(setting)
+
+    def channel_to(self, service: str) -> grpc.aio.Channel:
+        channel = open_channel(self.address_of(service))
         self._stack.push_async_callback(channel.close, None)
         return channel
 

@@ -53,9 +53,13 @@ def allow_many_connections() -> int:
 
 def check_port_is_free(listen: str) -> None:
     """gRPC's own refusal does not say why, and comes with a page of its logs."""
+    listening_socket(listen).close()
+
+
+def listening_socket(listen: str) -> socket.socket:
     family, address = socket_address(listen)
     try:
-        socket.create_server(address, family=family).close()
+        return socket.create_server(address, family=family)
     except OSError as error:
         in_use = error.errno == errno.EADDRINUSE
         why = "another program is using that port" if in_use else error.strerror

@@ -52,6 +52,9 @@ class Readiness:
         else:
             self._failures, self._good_at = 0, time.monotonic()
             self._report("")
+        self.note_life()
+
+    def note_life(self) -> None:
         self._probed_at = time.monotonic()
 
     def _report(self, trouble: str) -> None:

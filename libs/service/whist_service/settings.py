@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
@@ -52,6 +53,16 @@ def _read_networks(text: object) -> object:
         raise ValueError("must be addresses or networks such as 10.0.0.0/8, with commas") from None
 
 
+def _read_origins(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    origins = [each.strip().lower().removesuffix("/") for each in text.split(",")]
+    if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9.:\[\]_-]+", each) for each in origins):
+        raise ValueError("must be origins such as https://example.org, with commas; or *")
+    # Browsers leave a scheme's usual port out.
+    return [re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", each) for each in origins]
+
+
 Address = Annotated[str, AfterValidator(check_address)]
 
 
@@ -59,6 +70,8 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WHIST_", env_ignore_empty=True, frozen=True)
 
     listen: Address = "127.0.0.1:7400"
+    web_listen: Address = "127.0.0.1:7480"
+    web_origins: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_read_origins)] = ()
     monitoring_listen: Address | None = None
     drain_notice_s: float = Field(0, ge=0, le=60)
     lobby_address: Address | None = None

@@ -108,7 +108,7 @@ class Streams:
         self._closing = True
         for count, stream in enumerate(list(self._open), start=1):
             if stream in self._open:
-                stream.end(_shutting_down())
+                stream.end(shutting_down())
             if gradually and count % (SENT_AWAY_PER_S // 10) == 0:
                 await asyncio.sleep(0.1)  # So that the other replicas meet no stampede.
 
@@ -119,7 +119,7 @@ class Streams:
 
     def _check_room_for(self, caller: Caller) -> None:
         if self._closing:
-            raise _shutting_down()
+            raise shutting_down()
         most = self._settings.max_streams_per_player
         if self._per_player[caller.id] >= most:
             message = f"a player may have {most} streams open at most"
@@ -129,5 +129,5 @@ class Streams:
             raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=5)
 
 
-def _shutting_down() -> WhistError:
+def shutting_down() -> WhistError:
     return WhistError.of(Reason.SHUTTING_DOWN, "this server is stopping; connect again")

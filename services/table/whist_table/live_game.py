@@ -20,7 +20,7 @@ from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import milliseconds
 from whist_protocol.secrecy import seen_by
 from whist_rules import Game
-from whist_service.clock import Clock
+from whist_service.clock import Clock, set_time
 from whist_service.settings import Settings
 from whist_service.streams import Stream
 from whist_service.tokens import Caller
@@ -110,7 +110,9 @@ class LiveGame:
     async def snapshot(self, caller: Caller) -> Update:
         state = await self._current_state()
         seat = _seat_to_watch_from(state, caller)
-        return snapshot_for(state, self.audience.connected_seats, seat)
+        update = snapshot_for(state, self.audience.connected_seats, seat)
+        set_time(update.server_time, self._now_ms(state))
+        return update
 
     @asynccontextmanager
     async def viewing(
@@ -124,6 +126,7 @@ class LiveGame:
             message = "the game does not have all those events; join again without after_sequence"
             raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
         first = (snapshot_for if after is None else update_for)(state, (), seat)
+        set_time(first.server_time, self._now_ms(state))
         self.audience.add(viewer := Viewer(stream, seat, first))
         try:
             if after is not None and after < first.sequence:

@@ -177,7 +177,8 @@ class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call or a command failed. docs/errors.md gives each reason's status and whether to retry.
 
     A failed call carries the name of its reason twice: in the trailer `whist-reason`, and in a
-    google.rpc.ErrorInfo with the domain "whist". Reasons will be added; for one that you do not
+    google.rpc.ErrorInfo with the domain "whist". A time to wait before trying again is likewise in
+    `whist-retry-after-ms` and a google.rpc.RetryInfo. Reasons will be added; for one that you do not
     know, go by the status code.
     """
 

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from whist.v1 import cards_pb2 as _cards_pb2
@@ -270,6 +271,7 @@ class Update(_message.Message):
     SEAL_FIELD_NUMBER: _builtins.int
     CONTROLS_FIELD_NUMBER: _builtins.int
     CONNECTED_SEATS_FIELD_NUMBER: _builtins.int
+    SERVER_TIME_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """The number of the game's latest event. Resume from this."""
     phase: Global___Phase.ValueType
@@ -306,6 +308,12 @@ class Update(_message.Message):
     def connected_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats whose players have a stream open on this game. This is not in the log."""
 
+    @_builtins.property
+    def server_time(self) -> _timestamp_pb2.Timestamp:
+        """The server's clock, so that a device whose own is wrong can count down to a deadline. Set in
+        GetGame, and in a stream's first update.
+        """
+
     def __init__(
         self,
         *,
@@ -319,10 +327,11 @@ class Update(_message.Message):
         seal: _proofs_pb2.Seal | None = ...,
         controls: _abc.Iterable[Global___Control.ValueType] | None = ...,
         connected_seats: _abc.Iterable[_builtins.int] | None = ...,
+        server_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["seal", b"seal", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seal", b"seal", "server_time", b"server_time", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected_seats", b"connected_seats", "controls", b"controls", "events", b"events", "legal_moves", b"legal_moves", "phase", b"phase", "randomness_wanted", b"randomness_wanted", "seal", b"seal", "sequence", b"sequence", "turn", b"turn", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected_seats", b"connected_seats", "controls", b"controls", "events", b"events", "legal_moves", b"legal_moves", "phase", b"phase", "randomness_wanted", b"randomness_wanted", "seal", b"seal", "sequence", b"sequence", "server_time", b"server_time", "turn", b"turn", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,1 @@
+"""The gateway that browsers call, and the pages of the reference client."""

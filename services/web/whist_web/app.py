@@ -1,0 +1,88 @@
+"""Puts the web service together. It has no database, no NATS and no secrets."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from typing import Final
+
+import structlog
+import uvicorn
+
+from whist_protocol.public_api import PUBLIC_API
+from whist_service.host import STOP_GRACE_S, Host
+from whist_service.monitoring import monitoring, new_registry
+from whist_service.ports import allow_many_connections, listening_socket
+from whist_service.readiness import PROBE_EVERY_S, Readiness
+from whist_service.settings import Settings
+from whist_web.backends import Backends
+from whist_web.gateway import Gateway
+from whist_web.site import Site
+
+log = structlog.get_logger()
+KEEP_IDLE_CONNECTIONS_S: Final = 75
+"""Longer than the edge does, so that it never reuses one just as it is closed."""
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # They belong to whoever started this.
+
+
+@asynccontextmanager
+async def serving_web(settings: Settings, beside: Host | None = None) -> AsyncIterator[str]:
+    """Yields its URL. `beside` runs other services in this process, and has the monitoring port."""
+    addresses = {
+        name: beside.address_of(name) if beside else settings.required(f"{name}_address")
+        for name in PUBLIC_API.values()
+    }
+    readiness, backends = Readiness(), Backends(addresses, settings.max_streams)
+    metrics = beside.metrics if beside else new_registry(readiness)
+    site = Site(Gateway(backends, metrics), settings.web_origins)
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(listening_socket(settings.web_listen))
+        await stack.enter_async_context(_http_server(site, listener, 2 * settings.max_streams))
+        if settings.monitoring_listen and not beside:
+            stack.enter_context(monitoring(settings.monitoring_listen, metrics, readiness))
+        stack.callback(asyncio.create_task(_show_signs_of_life(readiness)).cancel)
+        url = f"http://{settings.web_listen.rpartition(':')[0]}:{listener.getsockname()[1]}/"
+        log.info("serving", services=["web"], address=url)
+        try:
+            yield url
+        finally:
+            readiness.is_draining = True
+            await asyncio.sleep(0 if beside else settings.drain_notice_s)
+            await backends.close(gradually=settings.drain_notice_s > 0)
+
+
+@asynccontextmanager
+async def _http_server(site: Site, listener: socket.socket, most: int) -> AsyncIterator[None]:
+    allow_many_connections()
+    config = uvicorn.Config(
+        site,
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",  # Its warnings are about strangers' bad requests.
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        limit_concurrency=most + 100,
+        timeout_keep_alive=KEEP_IDLE_CONNECTIONS_S,
+        timeout_graceful_shutdown=STOP_GRACE_S,
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener.dup()]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await serving
+
+
+async def _show_signs_of_life(readiness: Readiness) -> None:
+    while True:
+        readiness.note_life()
+        await asyncio.sleep(PROBE_EVERY_S)

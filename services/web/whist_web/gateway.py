@@ -1,0 +1,150 @@
+"""The public RPCs as Connect and gRPC-Web. Each is passed on over gRPC, and nothing is decided."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, Final
+
+import grpc
+import structlog
+from connectrpc.code import Code
+from connectrpc.errors import ConnectError
+from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
+from connectrpc.request import RequestContext
+from connectrpc.server import ConnectASGIApplication, Endpoint
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+from prometheus_client import CollectorRegistry, Counter, Gauge
+from protobuf.wkt import Any as PackedMessage
+
+from whist_protocol.channels import GAME_ID_HEADER, REQUEST_ID_HEADER
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.public_api import PUBLIC_API
+from whist_service.addresses import FORWARDED_HEADER
+from whist_service.rpc import as_whist_error
+from whist_web.backends import Backends
+from whist_web.codecs import BinaryCodec, JsonCodec
+
+log = structlog.get_logger()
+Call = RequestContext[Any, Any]
+
+PASSED_HEADERS: Final = ("authorization", GAME_ID_HEADER, REQUEST_ID_HEADER)
+MAX_BODY_BYTES: Final = 256 * 1024
+"""A backstop. The limit that callers meet is on the message, and has a typed reason."""
+CALL_TIMEOUT_S: Final = 30
+
+
+class Gateway(ConnectASGIApplication[None]):
+    def __init__(self, backends: Backends, metrics: CollectorRegistry) -> None:
+        self._backends = backends
+        self._ended = Counter(
+            "whist_web_calls", "Browsers' calls that have ended", ["outcome"], registry=metrics
+        )
+        Gauge("whist_web_open_calls", "Calls and streams open", registry=metrics).set_function(
+            backends.calls_open
+        )
+        endpoints = {
+            _path_of(rpc): self._endpoint(rpc) for api in PUBLIC_API for rpc in api.methods
+        }
+        super().__init__(
+            service=None,
+            endpoints=lambda _: endpoints,
+            read_max_bytes=MAX_BODY_BYTES,
+            codecs=[BinaryCodec(), JsonCodec()],
+            # The size of a compressed answer could tell of the tokens or cards in it.
+            compressions=[],
+        )
+
+    @property
+    def path(self) -> str:
+        return "/whist.v1."
+
+    def _endpoint(self, rpc: MethodDescriptor) -> Any:
+        described = partial(
+            MethodInfo,
+            name=rpc.name,
+            service_name=rpc.containing_service.full_name,
+            input=GetMessageClass(rpc.input_type),
+            output=GetMessageClass(rpc.output_type),
+            idempotency_level=IdempotencyLevel.UNKNOWN,
+        )
+        if rpc.client_streaming:
+            return Endpoint.bidi_stream(described(stream_type=StreamType.BIDI_STREAM), _refuse_play)
+        if rpc.server_streaming:
+            streaming = described(stream_type=StreamType.SERVER_STREAM)
+            return Endpoint.server_stream(streaming, partial(self._stream, rpc))
+        return Endpoint.unary(described(stream_type=StreamType.UNARY), partial(self._unary, rpc))
+
+    async def _unary(self, rpc: MethodDescriptor, request: Message | WhistError, call: Call) -> Any:
+        with self._forwarding(rpc, call) as channel:
+            send: Any = channel.unary_unary(_path_of(rpc), None, call.method.output.FromString)
+            return await send(_encoded(request), metadata=_metadata(call), timeout=CALL_TIMEOUT_S)
+
+    async def _stream(
+        self, rpc: MethodDescriptor, request: Message | WhistError, call: Call
+    ) -> AsyncIterator[Any]:
+        with self._forwarding(rpc, call) as channel:
+            send: Any = channel.unary_stream(_path_of(rpc), None, call.method.output.FromString)
+            stream = send(_encoded(request), metadata=_metadata(call))
+            try:
+                async for message in stream:
+                    yield message
+            finally:
+                stream.cancel()
+
+    @contextmanager
+    def _forwarding(self, rpc: MethodDescriptor, call: Call) -> Iterator[grpc.aio.Channel]:
+        outcome = "HUNG_UP"
+        try:
+            with self._backends.channel_to(PUBLIC_API[rpc.containing_service]) as channel:
+                yield channel
+            outcome = "OK"
+        except Exception as exception:
+            error = _for_the_caller(exception, rpc)
+            outcome = error.reason
+            for name, value in error.text_trailers():
+                call.response_trailers[name] = value
+            details = [
+                PackedMessage(type_url=it.type_url, value=it.value) for it in error.details()
+            ]
+            code = Code[error.code.name.replace("CANCELLED", "CANCELED")]
+            raise ConnectError(code, error.message, details) from None
+        finally:
+            self._ended.labels(outcome).inc()
+
+
+def _path_of(rpc: MethodDescriptor) -> str:
+    return f"/{rpc.containing_service.full_name}/{rpc.name}"
+
+
+def _encoded(request: Message | WhistError) -> bytes:
+    if isinstance(request, WhistError):
+        raise request
+    return request.SerializeToString()
+
+
+def _metadata(call: Call) -> list[tuple[str, str]]:
+    """The peer goes last among the hops, so the services decide which of them to believe."""
+    headers = call.request_headers
+    peer = (call.client_address or "").rpartition(":")[0]
+    hops = ",".join([*headers.getall(FORWARDED_HEADER), peer])
+    passed = [(name, value) for name in PASSED_HEADERS for value in headers.getall(name)]
+    return [*passed, (FORWARDED_HEADER, hops)]
+
+
+def _for_the_caller(exception: Exception, rpc: MethodDescriptor) -> WhistError:
+    if not isinstance(exception, grpc.aio.AioRpcError):
+        return as_whist_error(exception, rpc=rpc.name)
+    error = WhistError.from_rpc_error(exception)
+    if error.reason != error.code.name:
+        return error
+    # This one is gRPC's own, and its words name addresses behind the gateway.
+    log.debug("a service did not answer", rpc=rpc.name, cause=error.message)
+    service = PUBLIC_API[rpc.containing_service]
+    return WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, f"the {service} is not answering")
+
+
+def _refuse_play(_requests: AsyncIterator[Any], _call: Call) -> AsyncIterator[Any]:
+    message = "a browser cannot stream both ways; use WatchGame and SubmitCommand"
+    raise ConnectError(Code.UNIMPLEMENTED, message)

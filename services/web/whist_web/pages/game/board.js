@@ -1,0 +1,112 @@
+// What is on the table: a fold over a game's events. It records, and knows none of the rules.
+
+import { cardName } from "../ui/words.js";
+
+/** @import { Card, CutMade, Event, GameEnded, GameSetup, Suit, TurnBegan } from "whist-api" */
+
+/** @param {GameSetup} setup */
+export const newBoard = (setup) => ({
+  seats: setup.seats.map(({ bot }) => ({
+    /** @type {Card[]} Empty unless the viewer may see them. */
+    cards: [],
+    cardCount: 0,
+    tricks: 0,
+    isDog: false,
+    isOut: false,
+    /** @type {"player" | "bot" | "taken over" | "resigned"} */
+    control: bot ? "bot" : "player",
+  })),
+  hand: 0,
+  size: 0,
+  dealer: -1,
+  /** @type {Suit | undefined} */
+  trumps: undefined,
+  /** @type {Card | undefined} */
+  turnUp: undefined,
+  /** @type {{ seat: number, card?: Card }[]} A finished trick stays until the next one begins. */
+  plays: [],
+  trickNumber: 0,
+  trickWinner: -1,
+  /** @type {CutMade | undefined} The latest, until the hand's first card is led. */
+  cut: undefined,
+  /** @type {TurnBegan | undefined} */
+  turn: undefined,
+  /** @type {GameEnded | undefined} */
+  ended: undefined,
+});
+
+/** @typedef {ReturnType<typeof newBoard>} Board */
+
+/**
+ * @param {Board} before
+ * @param {Event} event
+ */
+export function evolve(before, event) {
+  const board = structuredClone(before);
+  const { seats } = board;
+  if (event.cardPlayed) {
+    const { seat, card } = event.cardPlayed;
+    seats[seat].cards = seats[seat].cards.filter((held) => cardName(held) !== cardName(card));
+    seats[seat].cardCount--;
+    addPlay(board, { seat, card });
+  } else if (event.knocked) {
+    addPlay(board, event.knocked);
+  } else if (event.trickTaken) {
+    board.trickWinner = event.trickTaken.seat;
+    seats[board.trickWinner].tricks++;
+  } else if (event.handEnded) {
+    const { newDogs, knockedOut } = event.handEnded;
+    for (const [number, seat] of seats.entries()) {
+      seat.isDog = newDogs.includes(number);
+      seat.isOut ||= knockedOut.includes(number);
+    }
+  } else if (event.cutMade) {
+    board.cut = event.cutMade;
+    clearTrick(board);
+  } else if (event.handDealt) {
+    const { hand, size, dealer, turnUp, cardCounts, holdings } = event.handDealt;
+    Object.assign(board, { hand, size, dealer, turnUp, trumps: turnUp?.suit, trickNumber: 1 });
+    for (const [number, seat] of seats.entries()) {
+      seat.cards = holdings[number].cards;
+      seat.cardCount = cardCounts[number];
+      seat.tricks = 0;
+    }
+    clearTrick(board);
+  } else if (event.trumpsCalled) {
+    board.trumps = event.trumpsCalled.suit;
+    board.turn = undefined;
+  } else if (event.turnBegan) {
+    board.turn = event.turnBegan;
+  } else if (event.clockExtended && board.turn) {
+    board.turn.deadline = event.clockExtended.deadline;
+  } else if (event.seatTakenOver) {
+    seats[event.seatTakenOver.seat].control = "taken over";
+  } else if (event.seatReclaimed) {
+    seats[event.seatReclaimed.seat].control = "player";
+  } else if (event.playerResigned) {
+    seats[event.playerResigned.seat].control = "resigned";
+  } else if (event.gameEnded) {
+    board.ended = event.gameEnded;
+    board.turn = undefined;
+  }
+  return board;
+}
+
+/**
+ * @param {Board} board
+ * @param {Board["plays"][number]} play
+ */
+function addPlay(board, play) {
+  if (board.trickWinner >= 0) {
+    clearTrick(board);
+    board.trickNumber++;
+  }
+  board.plays.push(play);
+  board.cut = board.turn = undefined;
+}
+
+/** @param {Board} board */
+function clearTrick(board) {
+  board.plays = [];
+  board.trickWinner = -1;
+}

@@ -1,0 +1,57 @@
+// Counts a turn down by the server's time, since a device's own may be wrong.
+
+import { speak } from "../ui/notices.js";
+import { timeSpan } from "../ui/words.js";
+
+const HURRY_S = 10;
+
+export class Countdown {
+  #element;
+  #allowedMs;
+  #serverAheadMs = 0;
+  #deadline = "";
+  #isMine = false;
+  #warnedOf = "";
+
+  /**
+   * @param {HTMLElement} element
+   * @param {number} allowedMs
+   * @param {AbortSignal} signal
+   */
+  constructor(element, allowedMs, signal) {
+    this.#element = element;
+    this.#allowedMs = allowedMs;
+    const ticking = setInterval(() => this.#tick(), 250);
+    signal.addEventListener("abort", () => clearInterval(ticking));
+  }
+
+  /** @param {string} serverTime */
+  setBy(serverTime) {
+    this.#serverAheadMs = Date.parse(serverTime) - Date.now();
+  }
+
+  /**
+   * @param {string} deadline Empty when nobody is on the clock.
+   * @param {boolean} isMine
+   */
+  runTo(deadline, isMine) {
+    this.#deadline = deadline;
+    this.#isMine = isMine;
+    this.#element.hidden = !deadline;
+    this.#tick();
+  }
+
+  #tick() {
+    if (!this.#deadline) return;
+    const leftMs = Math.max(Date.parse(this.#deadline) - Date.now() - this.#serverAheadMs, 0);
+    const seconds = Math.ceil(Math.min(leftMs, this.#allowedMs) / 1000);
+    const isLate = seconds <= HURRY_S && leftMs < this.#allowedMs / 2;
+    const minutes = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    this.#element.textContent = seconds < 3_600 ? minutes : timeSpan(seconds);
+    this.#element.classList.toggle("late", isLate);
+    if (isLate && this.#isMine && this.#warnedOf !== this.#deadline) {
+      this.#warnedOf = this.#deadline;
+      speak(`${seconds} seconds left.`);
+    }
+  }
+}

@@ -1,0 +1,174 @@
+// A game in play, from a seat or as a spectator.
+
+import { newRequestId } from "../api/bytes.js";
+import { ApiError } from "../api/wire.js";
+import { button, link } from "../ui/controls.js";
+import { appendAndFollow, fill, fillByKey, h } from "../ui/dom.js";
+import { complain, notify, speak } from "../ui/notices.js";
+import { namesBySeat } from "../ui/words.js";
+import { evolve, newBoard } from "./board.js";
+import { Countdown } from "./clock.js";
+import { Hand } from "./hand.js";
+import { narrate } from "./narrate.js";
+import { Pacer } from "./pacing.js";
+import { randomnessFor } from "./randomness.js";
+import { Table } from "./table.js";
+
+/** @import { Command, Event, GameOpened, Move, Player, Sent, Update } from "whist-api" */
+/** @import { Client } from "../api/client.js" */
+/** @import { Board } from "./board.js" */
+
+export class LiveGame {
+  #api;
+  #opened;
+  #board;
+  #hand = new Hand((move) => this.#move(move).catch(complain));
+  #farewell = h("div", { class: "farewell", hidden: true }, "You are out, but you can stay and watch.", link("Back to the lobby", "", "button"));
+#pacer;
+#countdown;
+  /** @type {Update | undefined} */
+  #update;
+  #news = "Shuffling the cards…";
+  #answeredTurn = 0;
+  #announcedTurn = 0;
+  #hasSentRandomness = false;
+  log = h("ol", { class: "log", tabindex: 0, "aria-label": "What has happened" });
+  seatControls = h("div", "row");
+  /** @type {(board: Board) => void} Called once, when the end has been shown. */
+  onEnd = () => {};
+
+  /**
+   * @param {Client} api
+   * @param {GameOpened} opened
+   * @param {(Player | undefined)[]} players
+   * @param {string} playerId
+   */
+  constructor(api, opened, players, playerId) {
+    const { setup } = opened;
+    const turnMs = Number.parseInt(setup.turnTimeout, 10) * 1000;
+    this.#api = api;
+    this.#opened = opened;
+    this.#board = newBoard(setup);
+    this.seat = setup.seats.findIndex((seat) => seat.playerId === playerId);
+    this.names = namesBySeat(setup, players);
+    this.#hand.element.append(this.#farewell);
+const below = this.seat < 0 ? [] : [this.#hand.element];
+    this.table = new Table(this.names, Math.max(this.seat, 0), ...below);
+    this.#countdown = new Countdown(this.table.clock, turnMs, api.signal);
+    this.#pacer = new Pacer(turnMs, this.#take.bind(this), this.#draw.bind(this), api.signal);
+  }
+
+  /** @param {Update} update */
+  hear(update) {
+    const isHistory = !this.#update;
+    this.#update = update;
+    if (update.serverTime) this.#countdown.setBy(update.serverTime);
+    if (update.randomnessWanted && !this.#hasSentRandomness) this.#addRandomness().catch(complain);
+    this.#pacer.add(update.events, isHistory || document.hidden);
+  }
+
+  /**
+   * @param {Event} event
+   * @param {boolean} isNews
+   */
+  #take(event, isNews) {
+    this.#board = evolve(this.#board, event);
+    const isBot = this.#opened.setup.seats.map(({ bot }) => Boolean(bot));
+    const line = narrate(event, this.names, isBot, this.seat);
+    if (line) {
+      this.#news = event.cutMade ? "A tie for most tricks, so they cut." : line;
+      const isMajor = event.handDealt || event.handEnded || event.gameEnded;
+      appendAndFollow(this.log, h("li", isMajor ? "major" : "", line));
+      if (isNews) speak(line);
+    }
+    if (event.gameEnded) this.onEnd(this.#board);
+  }
+
+  #draw() {
+    const { turn, seats } = this.#board;
+    const legal = this.#legalMoves();
+    this.table.show(this.#board, { connected: this.#update?.connectedSeats, inHand: this.seat });
+    const isTimed = turn && seats[turn.seat].control === "player";
+    this.#countdown.runTo(isTimed ? turn.deadline : "", legal.length > 0);
+    const prompt = promptFor(legal);
+    fill(this.table.headline, prompt || this.#news);
+    this.table.headline.classList.toggle("yours", Boolean(prompt));
+    document.title = `${prompt ? "Your turn" : "At the table"} · Knockout Whist`;
+    if (prompt && turn && turn.number !== this.#announcedTurn) {
+      this.#announcedTurn = turn.number;
+      speak(prompt);
+    }
+    if (this.seat >= 0) {
+      this.#hand.show(seats[this.seat].cards, legal);
+      this.#offerControls();
+    }
+  }
+
+  /** None until the table shows the moment that they belong to. */
+  #legalMoves() {
+    const update = this.#update;
+    const isOpen = update && !this.#pacer.isBehind && update.turn?.number !== this.#answeredTurn;
+    return isOpen ? update.legalMoves : [];
+  }
+
+  #offerControls() {
+    const { control, isOut } = this.#board.seats[this.seat];
+    const isIn = !isOut && !this.#board.ended;
+    const resign = () =>
+      confirm("Resign? A bot plays out your cards, and you come last.") &&
+      this.#send({ resign: {} });
+    const mayResign = isIn && control !== "resigned";
+    fillByKey(this.seatControls, mayResign ? [["resign", () => button("Resign", resign)]] : []);
+    this.#farewell.hidden = !isOut || Boolean(this.#board.ended);
+if (this.#board.ended) return;
+    const reclaim = () => {
+      const takeBack = () => this.#send({ reclaimSeat: {} });
+      const text = h("p", {}, "You missed two turns, so a bot has your seat.");
+      return h("div", "panel", text, button("Take my seat back", takeBack, "primary"));
+    };
+    fillByKey(this.table.overlay, isIn && control === "taken over" ? [["reclaim", reclaim]] : []);
+  }
+
+  /** @param {Move} move */
+  async #move(move) {
+    const turn = this.#update?.turn?.number;
+    if (!turn || !this.#legalMoves().length) return notify("It is not your turn.");
+    const isLegal = JSON.stringify(this.#legalMoves()).includes(JSON.stringify(move));
+    if (isLegal) this.#answeredTurn = turn;
+    this.#draw();
+    try {
+      await this.#send({ makeMove: { turn, move } });
+    } catch (error) {
+      if (this.#api.signal.aborted) return;
+      if (isLegal && this.#answeredTurn === turn) this.#answeredTurn = 0;
+      this.#draw();
+      if (!(error instanceof ApiError && error.reason === "STALE_TURN")) throw error;
+      notify("That was too late: the turn had already been played.");
+    }
+  }
+
+  async #addRandomness() {
+    this.#hasSentRandomness = true;
+    try {
+      await this.#send({ addRandomness: { randomness: randomnessFor(this.#opened, this.seat) } });
+    } catch (error) {
+      // Another tab answered first, or the deal could wait no longer. Either way, play goes on.
+      if (!(error instanceof ApiError && error.reason.startsWith("RANDOMNESS_"))) throw error;
+    }
+  }
+
+  /** @param {Sent<Command>} command */
+  #send(command) {
+    return this.#api.call("TableService/SubmitCommand", {
+      gameId: this.#opened.gameId,
+      command: { requestId: newRequestId(), ...command },
+    });
+  }
+}
+
+/** @param {Move[]} legal */
+function promptFor(legal) {
+  if (legal.some(({ trumps }) => trumps)) return "Your turn: name trumps.";
+  if (legal.some(({ knock }) => knock)) return "Your turn: play your card, or knock.";
+  return legal.length ? "Your turn: play a card." : "";
+}

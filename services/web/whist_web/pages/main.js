@@ -1,0 +1,113 @@
+// Shows the view that the address names.
+
+import { Client } from "./api/client.js";
+import { currentSession } from "./api/session.js";
+import { link, panel } from "./ui/controls.js";
+import { fill, h } from "./ui/dom.js";
+import { explain, notify } from "./ui/notices.js";
+import { accountView } from "./views/account.js";
+import { homeView } from "./views/home.js";
+import { newRoomView } from "./views/new-room.js";
+import { playerView } from "./views/player.js";
+import { quickMatchView } from "./views/quick-match.js";
+import { gamesView, leadersView } from "./views/records.js";
+import { replayView } from "./views/replay.js";
+import { joinView, roomView } from "./views/room.js";
+import { rulesView } from "./views/rules.js";
+
+/** @import { Child } from "./ui/dom.js" */
+
+/**
+ * @typedef {object} Page
+ * @property {Client} api Its calls and streams end when the player leaves the page.
+ * @property {string[]} path What follows the view's name in the address.
+ * @property {(title: string, ...children: (Child | Child[])[]) => void} show
+ * @property {(route: string, replace?: boolean) => void} go
+ */
+
+/** @type {Map<string, (page: Page) => Promise<void>>} */
+const VIEWS = new Map([
+  ["", homeView],
+  ["new", newRoomView],
+  ["match", quickMatchView],
+  ["join", joinView],
+  ["room", roomView],
+  ["replay", replayView],
+  ["games", gamesView],
+  ["leaders", leadersView],
+  ["player", playerView],
+  ["account", accountView],
+  ["rules", rulesView],
+]);
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const who = /** @type {HTMLElement} */ (document.querySelector("#who"));
+let leaving = new AbortController();
+let playerId = currentSession()?.player.id;
+
+async function route() {
+  const isFirst = !main.dataset.visited;
+  main.dataset.visited = "yes";
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const [name, ...path] = location.hash.replace(/^#\/?/, "").split("/");
+  /** @type {Page} */
+  const page = {
+    api: new Client(signal),
+    path,
+    show(title, ...children) {
+      signal.throwIfAborted();
+      document.title = name ? `${title} · Knockout Whist` : title;
+      fill(main, ...children);
+      scrollTo(0, 0);
+      if (!isFirst) main.focus({ preventScroll: true }); // Screen readers then start on the view.
+    },
+    go(to, replace = false) {
+      if (location.hash === `#/${to}`) route();
+      else location[replace ? "replace" : "assign"](`#/${to}`);
+    },
+  };
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.ariaCurrent = tab.getAttribute("href") === `#/${name}` ? "page" : null;
+  }
+  fill(main, h("p", "loading", "Loading…"));
+  try {
+    const view = VIEWS.get(name);
+    if (view) await view(page);
+    else showProblem(page, "There is no such page.");
+  } catch (error) {
+    if (!signal.aborted) {
+      showProblem(page, explain(error));
+      leaving.abort();
+    }
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {string} text
+ */
+function showProblem(page, text) {
+  const ways = [
+    link("Back to the lobby", "", "button primary"),
+    link("Sign in", "account", "button"),
+  ];
+  const problem = panel(text, h("p", "row", ways));
+  page.show("Sorry", h("div", "page narrow", h("h1", {}, "Sorry"), problem));
+}
+
+function showWhoIsHere() {
+  const player = currentSession()?.player;
+  fill(who, player?.name ?? "Sign in");
+  const before = playerId;
+  playerId = player?.id;
+  if (before && before !== playerId) route();
+}
+
+addEventListener("hashchange", route);
+addEventListener("session", showWhoIsHere);
+addEventListener("storage", showWhoIsHere);
+addEventListener("signed-out", () => notify("Your session has ended, so you are signed out."));
+showWhoIsHere();
+route();

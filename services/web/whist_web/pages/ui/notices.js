@@ -1,0 +1,53 @@
+// Tells the player things: on the screen, or only through a screen reader.
+
+import { isOffline } from "../api/client.js";
+import { ApiError } from "../api/wire.js";
+import { fill, h } from "./dom.js";
+
+const SHOW_FOR_MS = 6_000;
+const notices = h("div", { class: "notices", role: "alert" });
+const connection = h("p", { class: "connection", role: "status" });
+const spoken = h("div", { class: "unseen", "aria-live": "polite" });
+document.body.append(connection, notices, spoken);
+
+addEventListener("connection", () => {
+  const text = isOffline() ? "The server is not answering. Trying again…" : "";
+  if (connection.textContent !== text) fill(connection, text);
+});
+
+/** @param {string} text */
+export function notify(text) {
+  const notice = h("p", {}, text);
+  fill(notices, notice);
+  setTimeout(() => notice.remove(), SHOW_FOR_MS);
+}
+
+/** @param {string} text */
+export function speak(text) {
+  const line = spoken.appendChild(h("p", {}, text));
+  setTimeout(() => line.remove(), SHOW_FOR_MS);
+}
+
+/**
+ * What went wrong, as a sentence; or nothing, if the player has only moved on.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return "";
+  if (!(error instanceof ApiError)) {
+    reportError(error);
+    return "Something went wrong on this page. Reloading it may help.";
+  }
+  const seconds = Math.ceil((error.retryAfterMs ?? 0) / 1000);
+  const wait = error.reason === "RATE_LIMITED" ? ` Try again in ${seconds} s.` : "";
+  return `${sentence(error.message)}${wait}`;
+}
+
+/** @param {string} text */
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** @param {unknown} error */
+export function complain(error) {
+  const text = explain(error);
+  if (text) notify(text);
+}

@@ -1,0 +1,93 @@
+// A room's chat, from before its game until after.
+
+import { newRequestId } from "../api/bytes.js";
+import { ApiError } from "../api/wire.js";
+import { button, field, form, panel } from "../ui/controls.js";
+import { appendAndFollow, fill, h } from "../ui/dom.js";
+import { complain } from "../ui/notices.js";
+import { nameOf } from "../ui/words.js";
+
+/** @import { Room } from "whist-api" */
+/** @import { Client } from "../api/client.js" */
+
+const MESSAGES_KEPT = 200;
+
+export class Chat {
+  #api;
+  #isFollowing = false;
+  #unread = 0;
+  #messages = h("div", { class: "log", role: "log", tabindex: 0, "aria-label": "Messages" });
+  #off = h("p", "quiet", "The host has turned chat off.");
+  #form;
+  /** For a small screen, where the chat is out of sight below the table. */
+  shortcut = button("Chat", () => this.#form.querySelector("input")?.focus(), "chat-shortcut");
+
+  /**
+   * @param {Client} api
+   * @param {string} roomId
+   */
+  constructor(api, roomId) {
+    this.#api = api;
+    const props = { required: true, maxlength: 500, autocomplete: "off" };
+    this.#form = form([field("Message", "text", props)], "Send", async ({ text }) => {
+      await api.call("ChatService/SendMessage", { requestId: newRequestId(), roomId, text });
+      const input = this.#form.querySelector("input");
+      if (input?.value === text) input.value = "";
+    });
+    this.element = panel("Chat", this.#messages, this.#off, this.#form);
+    this.element.classList.add("chat");
+    this.element.addEventListener("focusin", () => this.#countUnread(0));
+  }
+
+  /**
+   * @param {Room} room
+   * @param {string} playerId
+   */
+  suit(room, playerId) {
+    const isMember = room.members.some(({ id }) => id === playerId);
+    const isAlone = room.gameId && room.members.filter(({ player }) => player).length < 2;
+    const isShown = isMember && !isAlone;
+    this.element.hidden = this.shortcut.hidden = !isShown;
+    this.#form.hidden = room.chatDisabled;
+    this.#off.hidden = !room.chatDisabled;
+    if (isShown && !this.#isFollowing) this.#follow(room.id, playerId).catch(complain);
+  }
+
+  /**
+   * @param {string} roomId
+   * @param {string} playerId
+   */
+  async #follow(roomId, playerId) {
+    this.#isFollowing = true;
+    fill(this.#messages);
+    let [afterNumber, isHistory] = [0, true];
+    const request = () => ({ roomId, afterNumber });
+    try {
+      for await (const { messages } of this.#api.follow("ChatService/WatchChat", request, {
+        canWait: true,
+      })) {
+        for (const { number, sender, text } of messages) {
+          afterNumber = number;
+          const line = h("p", {}, h("b", {}, `${nameOf(sender)}: `), h("bdi", {}, text));
+          appendAndFollow(this.#messages, line);
+          if (this.#messages.childElementCount > MESSAGES_KEPT) this.#messages.firstChild?.remove();
+          if (!isHistory && sender.id !== playerId) this.#countUnread(this.#unread + 1);
+        }
+        isHistory = false;
+      }
+    } catch (error) {
+      // The room's own stream tells of a lost seat.
+      if (!(error instanceof ApiError && /NOT_A_MEMBER|ROOM_NOT_FOUND/.test(error.reason)))
+        throw error;
+    } finally {
+      this.#isFollowing = false;
+    }
+  }
+
+  /** @param {number} unread */
+  #countUnread(unread) {
+    this.#unread = unread;
+    fill(this.shortcut, unread ? `Chat (${unread})` : "Chat");
+    this.shortcut.classList.toggle("primary", unread > 0);
+  }
+}

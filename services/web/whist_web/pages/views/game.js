@@ -1,0 +1,118 @@
+// A room's game, and what follows it: the standings, a rematch and the replay.
+
+import { ApiError } from "../api/wire.js";
+import { LiveGame } from "../game/live.js";
+import { standingsList } from "../game/standings.js";
+import { button, link, panel } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { complain, speak } from "../ui/notices.js";
+import { ordinal, termsOf } from "../ui/words.js";
+import { titleOf } from "./home.js";
+
+/** @import { GameSetup, Result, Room } from "whist-api" */
+/** @import { Page } from "../main.js" */
+/** @import { Chat } from "./chat.js" */
+
+/**
+ * The table is drawn from the game's events alone, so a reload is no special case.
+ * @param {Page} page
+ * @param {Room} room
+ * @param {Chat} chat
+ */
+export async function gameView(page, room, chat) {
+  const { api } = page;
+  /** @type {LiveGame | undefined} */
+  let game;
+  let afterSequence = 0;
+  const request = () => ({ gameId: room.gameId, afterSequence });
+  try {
+    for await (const { update } of api.follow("TableService/WatchGame", request)) {
+      const opened = update.events[0]?.gameOpened;
+      if (opened) {
+        const players = room.members.map(({ player }) => player);
+        game = new LiveGame(api, opened, players, (await api.player()).id);
+        layOut(page, room, opened.setup, game, chat);
+      }
+      afterSequence = update.sequence;
+      game?.hear(update);
+    }
+  } catch (error) {
+    if (!(error instanceof ApiError && error.reason === "SEQUENCE_AHEAD")) throw error;
+    page.go(`room/${room.id}`); // The server was restored from a backup, so start afresh.
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {Room} room
+ * @param {GameSetup} setup
+ * @param {LiveGame} game
+ * @param {Chat} chat
+ */
+function layOut(page, room, setup, game, chat) {
+  const about = h(
+    "section",
+    "panel about",
+    h("h1", { dir: "auto" }, titleOf(room)),
+    h("p", "quiet", `${setup.rated ? "Rated" : "Unrated"} · ${termsOf(setup)}`),
+    game.seat < 0 ? h("p", {}, "You are watching.") : game.seatControls,
+  );
+  const history = panel("So far", game.log);
+  history.classList.add("history");
+  game.table.element.append(chat.shortcut);
+  page.show(
+    "At the table",
+    h("div", "game", game.table.element, h("div", "side", about, chat.element, history)),
+  );
+  game.onEnd = ({ ended }) => {
+    const outcome = ending(page, room, setup, game, ended?.result);
+    fill(game.table.overlay, outcome);
+    if (!document.activeElement?.matches("input")) outcome.focus({ preventScroll: true });
+  };
+}
+
+/**
+ * @param {Page} page
+ * @param {Room} room
+ * @param {GameSetup} setup
+ * @param {LiveGame} game
+ * @param {Result | undefined} result
+ */
+function ending(page, room, setup, { seat, names }, result) {
+  const place = result?.standings[seat];
+  const heading = place ? (place === 1 ? "You won!" : `You came ${ordinal(place)}`) : "Game over";
+  const again = seat >= 0 && button("Play again", () => rematch(page, room.id), "primary");
+  const ways = h("div", "row", again, link("See the replay", `replay/${room.gameId}`, "button"));
+  const outcome = panel(heading, standingsList(result, setup, names), ways);
+  outcome.tabIndex = -1;
+  if (again) watchForRematch(page, room.id, again).catch(complain);
+  return outcome;
+}
+
+/**
+ * @param {Page} page
+ * @param {string} roomId
+ */
+async function rematch({ api, go }, roomId) {
+  const { room } = await api.call("LobbyService/Rematch", { roomId });
+  const isAlone = room.members.filter(({ player }) => player).length === 1;
+  if (isAlone && room.members.length > 1)
+    await api.call("LobbyService/StartGame", { roomId: room.id });
+  go(`room/${room.id}`);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} roomId
+ * @param {HTMLElement} again
+ */
+async function watchForRematch({ api }, roomId, again) {
+  for await (const { room } of api.follow("LobbyService/WatchRoom", () => ({ roomId }), {
+    canWait: true,
+  })) {
+    if (room.rematchRoomId && !again.ariaBusy) {
+      fill(again, "Join the rematch");
+      speak("A rematch is waiting.");
+    }
+  }
+}

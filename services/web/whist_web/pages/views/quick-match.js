@@ -1,0 +1,38 @@
+// Waiting in the queue for a quick match.
+
+import { Client } from "../api/client.js";
+import { link, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { complain, notify } from "../ui/notices.js";
+
+/** @import { Page } from "../main.js" */
+
+/** @param {Page} page */
+export async function quickMatchView({ api, show, go }) {
+  let [isWaiting, isShown] = [true, false];
+  api.signal.addEventListener("abort", () => isWaiting && leaveQueue().catch(complain));
+  for await (const { ticket } of api.follow("QuickMatchService/WatchTicket", () => ({}))) {
+    isWaiting = ticket.state === "TICKET_STATE_WAITING";
+    if (ticket.roomId) return go(`room/${ticket.roomId}`, true);
+    if (isWaiting && !isShown) {
+      isShown = true;
+      const bots = ticket.allowBots ? "If too few come soon, bots will fill the seats." : "";
+      const waiting = panel(
+        `Looking for a table of ${ticket.seats}…`,
+        h("p", {}, bots),
+        link("Cancel", "", "button"),
+      );
+      show("Quick match", h("div", "page narrow", h("h1", {}, "Quick match"), waiting));
+    }
+  }
+  notify("You are no longer in the queue.");
+  go("", true);
+}
+
+async function leaveQueue() {
+  const api = new Client(AbortSignal.timeout(30_000)); // By then the ticket has lapsed anyway.
+  const { ticket } = await api
+    .call("QuickMatchService/LeaveQueue", {})
+    .catch(() => ({ ticket: null }));
+  if (ticket?.roomId) location.assign(`#/room/${ticket.roomId}`); // Too late: others are waiting.
+}

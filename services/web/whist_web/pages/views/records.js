@@ -1,0 +1,66 @@
+// The leaderboard, and the list of finished games.
+
+import { link, pagedTable, panel } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { dateOf, listOf, nameOf, namesBySeat, ordinal } from "../ui/words.js";
+
+/** @import { GameSummary } from "whist-api" */
+/** @import { Client } from "../api/client.js" */
+/** @import { Page } from "../main.js" */
+
+/** @param {Page} page */
+export async function leadersView({ api, show }) {
+  const headings = ["Rank", "Player", "Score", "Rating", "Games"];
+  const ifEmpty = "Nobody has finished a rated game yet. Games with bots are not rated.";
+  const table = await pagedTable(headings, ifEmpty, async (pageToken) => {
+    const { leaders, nextPageToken } = await api.call("LedgerService/ListLeaders", { pageToken });
+    const rows = leaders.map(({ rank, player, rating }) => [
+      rank,
+      link(nameOf(player), `player/${player.id}`),
+      h("b", {}, Math.round(rating.score)),
+      Math.round(rating.value),
+      rating.games,
+    ]);
+    return { rows, nextPageToken };
+  });
+  const note = "A score is the rating less a margin for doubt, which shrinks with each rated game.";
+  const leaders = panel("Highest scores", table, h("p", "quiet", note));
+  show("Leaderboard", h("div", "page narrow", h("h1", {}, "Leaderboard"), leaders));
+}
+
+/** @param {Page} page */
+export async function gamesView({ api, show }) {
+  const { id } = await api.player();
+  const [own, all] = await Promise.all([gamesTable(api, id), gamesTable(api)]);
+  const lists = h("div", "columns", panel("Your games", own), panel("Everyone's games", all));
+  show("Replays", h("div", "page", h("h1", {}, "Replays"), lists));
+}
+
+/**
+ * @param {Client} api
+ * @param {string} playerId Everyone's, if it is empty.
+ */
+export function gamesTable(api, playerId = "") {
+  const headings = ["Replay", "Players", playerId ? "Place" : "Winner"];
+  return pagedTable(headings, "No game has finished yet.", async (pageToken) => {
+    const page = await api.call("LedgerService/ListGames", { playerId, pageToken, pageSize: 10 });
+    const rows = page.games.map((game) => {
+      const names = namesBySeat(game.setup, page.players);
+      const replay = link(dateOf(game.endTime ?? game.openTime), `replay/${game.gameId}`);
+      return [replay, listOf(names), outcomeOf(game, names, playerId)];
+    });
+    return { rows, nextPageToken: page.nextPageToken };
+  });
+}
+
+/**
+ * @param {GameSummary} game
+ * @param {string[]} names
+ * @param {string} playerId
+ */
+function outcomeOf({ result, state, setup }, names, playerId) {
+  if (!result) return "Stopped";
+  if (state === "GAME_STATE_ANNULLED") return "Annulled";
+  if (!playerId) return listOf(names.filter((_, seat) => result.standings[seat] === 1));
+  return ordinal(result.standings[setup.seats.findIndex((seat) => seat.playerId === playerId)]);
+}
