@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo up test test-compose chaos lint protos pins servers
+.PHONY: demo up test test-browser test-compose chaos lint protos pins servers
 
 demo: .venv/installed servers  ## Play a game on a throwaway stack.
 	@$(BIN)/whist demo $(ARGS)
 
-up: .venv/installed servers  ## Serve on 127.0.0.1:7400 until Ctrl-C.
+up: .venv/installed servers  ## Serve gRPC on port 7400 and browsers on 7480, until Ctrl-C.
 	@exec $(BIN)/whist up $(ARGS)
 
-test: .venv/installed-dev servers  ## Run every test.
+test: .venv/installed-dev servers  ## Run the tests that need no browser and no containers.
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+test-browser: .venv/installed-dev node_modules  ## Play and replay in Chromium.
+	@$(BIN)/python -m whist_stack.programs chromium
+	$(BIN)/pytest tests/browser $(ARGS)
 
 test-compose: .venv/installed-dev servers  ## Try docker-compose.yml, on the engine at DOCKER_HOST.
 	$(BIN)/pytest tests/compose $(ARGS)
@@ -19,7 +23,7 @@ chaos: .venv/installed-dev  ## Play through faults, and check that nothing is lo
 	@$(BIN)/python -m whist_stack.programs haproxy
 	@exec $(BIN)/python -m tests.chaos $(ARGS)
 
-lint: .venv/installed-dev  ## Check style, types, imports and protos.
+lint: .venv/installed-dev node_modules  ## Check style, types, imports and protos.
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -27,6 +31,9 @@ lint: .venv/installed-dev  ## Check style, types, imports and protos.
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
 	scripts/generate-protos --check
+	$(BIN)/python scripts/api_types.py >services/web/api.d.ts
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
 
 protos: .venv/installed-dev  ## Generate the Python code for protos/.
 	scripts/generate-protos
@@ -38,6 +45,10 @@ pins:  ## Pin the dependencies afresh. Needs uv.
 
 servers: .venv/installed
 	@$(BIN)/python -m whist_stack.programs
+
+node_modules: package-lock.json
+	npm ci --silent
+	@touch $@
 
 .venv/installed: pyproject.toml requirements.txt
 	@echo "Installing the project and its Python packages in .venv" >&2

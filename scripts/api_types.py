@@ -46,7 +46,9 @@ def declarations(file: pb.FileDescriptorProto) -> Iterator[str]:
     for number, message in enumerate(file.message_type):
         yield f"export interface {message.name} {{"
         for place, field in enumerate(message.field):
-            is_one_message = field.type == Field.TYPE_MESSAGE and field.label != Field.LABEL_REPEATED
+            is_one_message = (
+                field.type == Field.TYPE_MESSAGE and field.label != Field.LABEL_REPEATED
+            )
             may_be_absent = field.HasField("oneof_index") or (
                 is_one_message and _MAY_BE_ABSENT.search(comments[4, number, 2, place])
             )

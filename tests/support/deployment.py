@@ -14,8 +14,10 @@ from whist_cli.stack import SERVICES
 from whist_client import Client
 from whist_service.host import serving
 from whist_service.keys import private_key
+from whist_service.settings import Settings
 from whist_service.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_stack.child import free_port
+from whist_web.app import serving_web
 
 
 class ManualClock:
@@ -80,6 +82,13 @@ class Deployment:
             serving(self.settings(**overrides), chosen, self.clock)
         )
         return Node(self, host.address, stack.aclose)
+
+    async def start_web(self, node, **overrides):
+        """A gateway by itself, in front of the node. Its address is a URL."""
+        stack = await self.stack.enter_async_context(AsyncExitStack())
+        addresses = {f"{name}_address": node.address for name in SERVICES}
+        settings = Settings(**{"web_listen": "127.0.0.1:0"} | addresses | overrides)
+        return Node(self, await stack.enter_async_context(serving_web(settings)), stack.aclose)
 
     async def connect(self, role="admin"):
         connection = await _connect(self.settings(), self.database_url, role)

@@ -45,7 +45,7 @@ async def whist(*arguments, **variables):
 
 @asynccontextmanager
 async def server_process(log, *arguments, **variables):
-    """Yields the process, with the address that it printed as `.address`."""
+    """Yields the process, with the address that it printed as `.address`, and any `.url`."""
     with log.open("a") as stderr:
         process = await asyncio.create_subprocess_exec(
             *WHIST, *map(str, arguments), stdout=PIPE, stderr=stderr, env=environment(**variables)
@@ -54,6 +54,10 @@ async def server_process(log, *arguments, **variables):
         line = (await process.stdout.readline()).decode()
         assert line.startswith("ready on 127.0.0.1:"), log.read_text()
         process.address = line.split()[-1]
+        if "up" in arguments or "web" in arguments:
+            process.url = (
+                (await process.stdout.readline()).decode().removeprefix("play at ").strip()
+            )
         yield process
     finally:
         if process.returncode is None:

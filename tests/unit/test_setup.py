@@ -17,6 +17,8 @@ from whist_stack.credentials import make_secrets, rotate_seal_key, share_secrets
         ("WHIST_NATS_PREFIX", "a.*"),
         ("WHIST_DATABASE_URL", "postgresql://me:hunter2@db/whist"),
         ("WHIST_NATS_URL", "http://nats"),
+        ("WHIST_WEB_ORIGINS", "games.example.net"),
+        ("WHIST_WEB_ORIGINS", "https://games.example.net/play"),
     ],
 )
 def test_a_bad_setting_is_named_and_its_value_is_not_repeated(monkeypatch, name, value):

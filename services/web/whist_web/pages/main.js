@@ -2,6 +2,7 @@
 
 import { Client } from "./api/client.js";
 import { currentSession } from "./api/session.js";
+import { ApiError } from "./api/wire.js";
 import { link, panel } from "./ui/controls.js";
 import { fill, h } from "./ui/dom.js";
 import { explain, notify } from "./ui/notices.js";
@@ -22,6 +23,7 @@ import { rulesView } from "./views/rules.js";
  * @property {Client} api Its calls and streams end when the player leaves the page.
  * @property {string[]} path What follows the view's name in the address.
  * @property {(title: string, ...children: (Child | Child[])[]) => void} show
+ * @property {string} cameFrom The route to go back to after signing in.
  * @property {(route: string, replace?: boolean) => void} go
  */
 
@@ -43,6 +45,7 @@ const VIEWS = new Map([
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const who = /** @type {HTMLElement} */ (document.querySelector("#who"));
 let leaving = new AbortController();
+let lastRoute = "";
 let playerId = currentSession()?.player.id;
 
 async function route() {
@@ -52,6 +55,8 @@ async function route() {
   leaving = new AbortController();
   const { signal } = leaving;
   const [name, ...path] = location.hash.replace(/^#\/?/, "").split("/");
+  const cameFrom = lastRoute;
+  if (name !== "account") lastRoute = [name, ...path].join("/");
   /** @type {Page} */
   const page = {
     api: new Client(signal),
@@ -63,6 +68,7 @@ async function route() {
       scrollTo(0, 0);
       if (!isFirst) main.focus({ preventScroll: true }); // Screen readers then start on the view.
     },
+    cameFrom,
     go(to, replace = false) {
       if (location.hash === `#/${to}`) route();
       else location[replace ? "replace" : "assign"](`#/${to}`);
@@ -78,7 +84,9 @@ async function route() {
     else showProblem(page, "There is no such page.");
   } catch (error) {
     if (!signal.aborted) {
-      showProblem(page, explain(error));
+      const isBadLink =
+        error instanceof ApiError && /^(INVALID_ID|MISSING_FIELD)$/.test(error.reason);
+      showProblem(page, isBadLink ? "That link is not whole." : explain(error));
       leaving.abort();
     }
   }

@@ -23,9 +23,14 @@ export class LiveGame {
   #opened;
   #board;
   #hand = new Hand((move) => this.#move(move).catch(complain));
-  #farewell = h("div", { class: "farewell", hidden: true }, "You are out, but you can stay and watch.", link("Back to the lobby", "", "button"));
-#pacer;
-#countdown;
+  #farewell = h(
+    "div",
+    { class: "farewell", hidden: true },
+    "You are out, but you can stay and watch.",
+    link("Back to the lobby", "", "button"),
+  );
+  #pacer;
+  #countdown;
   /** @type {Update | undefined} */
   #update;
   #news = "Shuffling the cards…";
@@ -52,7 +57,7 @@ export class LiveGame {
     this.seat = setup.seats.findIndex((seat) => seat.playerId === playerId);
     this.names = namesBySeat(setup, players);
     this.#hand.element.append(this.#farewell);
-const below = this.seat < 0 ? [] : [this.#hand.element];
+    const below = this.seat < 0 ? [] : [this.#hand.element];
     this.table = new Table(this.names, Math.max(this.seat, 0), ...below);
     this.#countdown = new Countdown(this.table.clock, turnMs, api.signal);
     this.#pacer = new Pacer(turnMs, this.#take.bind(this), this.#draw.bind(this), api.signal);
@@ -120,7 +125,7 @@ const below = this.seat < 0 ? [] : [this.#hand.element];
     const mayResign = isIn && control !== "resigned";
     fillByKey(this.seatControls, mayResign ? [["resign", () => button("Resign", resign)]] : []);
     this.#farewell.hidden = !isOut || Boolean(this.#board.ended);
-if (this.#board.ended) return;
+    if (this.#board.ended) return;
     const reclaim = () => {
       const takeBack = () => this.#send({ reclaimSeat: {} });
       const text = h("p", {}, "You missed two turns, so a bot has your seat.");

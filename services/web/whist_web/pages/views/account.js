@@ -156,7 +156,7 @@ function leave({ api }, { guest }) {
  * @param {Page} page
  * @param {{ session: Session }} response
  */
-function enter({ go }, { session }) {
-  go("");
+function enter({ go, cameFrom }, { session }) {
+  go(cameFrom);
   keepSession(session);
 }

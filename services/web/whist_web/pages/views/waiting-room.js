@@ -3,7 +3,7 @@
 import { newRequestId } from "../api/bytes.js";
 import { button, copyButton, panel } from "../ui/controls.js";
 import { fill, fillByKey, h } from "../ui/dom.js";
-import { speak } from "../ui/notices.js";
+
 import { count, nameOf, termsOf } from "../ui/words.js";
 import { titleOf } from "./home.js";
 
@@ -16,7 +16,7 @@ export class WaitingRoom {
   #playerId;
   #roomId;
   #members = h("ul", "rooms");
-  #status = h("p", "quiet");
+  #status = h("p", { class: "quiet", role: "status" });
   #offers = h("div", "row");
 
   /**
@@ -69,8 +69,7 @@ export class WaitingRoom {
       ),
     ]);
     const status = statusOf(room, isHost);
-    if (status !== this.#status.textContent) speak(status);
-    fill(this.#status, status);
+    if (status !== this.#status.textContent) fill(this.#status, status);
     const offers = room.state === "ROOM_STATE_OPEN" ? this.#offersIn(room, isHost) : [];
     fillByKey(
       this.#offers,

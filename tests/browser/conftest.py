@@ -1,0 +1,42 @@
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.browser.visitor import PATIENCE_MS, Visitors
+
+NO_CALLING_HOME = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *("--disable-gpu", "--disable-quic", "--no-first-run"),
+]
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    async with async_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("google-chrome")
+        browser = await playwright.chromium.launch(executable_path=path, args=NO_CALLING_HOME)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def node(deployment):
+    return await deployment.start("lobby", "table", "ledger", bot_pause_ms=0)
+
+
+@pytest.fixture
+async def visitors(chromium):
+    """Any script error, or breach of the pages' security policy, fails the test."""
+    visitors = Visitors(chromium)
+    yield visitors
+    await visitors.leave()
+    assert visitors.faults == []
+
+
+@pytest.fixture
+async def site(deployment, node, visitors):
+    visitors.url = (await deployment.start_web(node)).address
+    yield visitors
+    await visitors.leave()

@@ -1,0 +1,119 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.visitor import (
+    HOSTILE,
+    PHONE,
+    accessibility_faults,
+    button,
+    is_wider_than_the_screen,
+)
+from tests.support.wire import new_id, play_games
+
+
+def section(page, heading):
+    return page.locator("section", has=page.get_by_role("heading", name=heading))
+
+
+async def test_a_guest_keeps_an_account_and_signs_in_elsewhere(site, deployment):
+    page = await site.open()
+    await expect(page.locator("#who")).to_have_text("Guest")
+    await page.locator("#who").click()
+    await section(page, "Create an account").get_by_label("Name").fill("Amber")
+    await section(page, "Create an account").get_by_label("Password").fill("long enough")
+    await button(page, "Create my account").click()
+    await expect(page.locator("#who")).to_have_text("Amber")
+
+    other = await site.open("account")
+    form = section(other, "Have an account")
+    await form.get_by_label("Name").fill("amber")
+    await form.get_by_label("Password", exact=True).fill("not the one")
+    await button(other, "Sign in").click()
+    await expect(form.get_by_role("alert").first).to_contain_text("wrong")
+    await form.get_by_label("Password", exact=True).fill("long enough")
+    await button(other, "Sign in").click()
+    await expect(button(other, "Play against bots")).to_be_visible()
+
+    deployment.clock.advance(3_600)  # Its token has expired, and is refreshed.
+    await other.locator("#who").click()
+    await other.get_by_label("Old password").fill("long enough")
+    await other.get_by_label("New password").fill("longer still")
+    await button(other, "Change my password").click()
+    await expect(other.locator(".notices")).to_contain_text("Your password is changed")
+    await page.get_by_role("link", name="Leaders").click()
+    await expect(page.locator(".notices")).to_contain_text("you are signed out")
+    await expect(page.get_by_text("Nobody has finished a rated game")).to_be_visible()
+    await button(other, "Sign out").click()
+    await expect(other.locator("#who")).to_have_text("Sign in")
+
+
+async def test_quick_match_seats_two_browsers_and_leaving_cancels(site, deployment):
+    pages = [await site.open() for _ in range(2)]
+
+    async def queue(page):
+        await section(page, "Quick match").get_by_label("Players").select_option("2")
+        await button(page, "Find a game").click()
+
+    await queue(pages[0])
+    async with pages[0].expect_response("**/LeaveQueue") as left:
+        await pages[0].get_by_role("link", name="Cancel").click()
+    assert (await (await left.value).json())["ticket"]["state"] == "TICKET_STATE_CANCELLED"
+    for page in pages:
+        await queue(page)
+    for page in pages:
+        await expect(page.locator(".fan .card")).to_have_count(7)
+
+
+async def test_a_public_table_is_listed_joined_and_left_by_a_kick(site, node):
+    page, host = await site.open(), await node.client("Host")
+    room = await host.create_room(3, name=HOSTILE)
+    await page.get_by_role("link", name=f"Join: {HOSTILE}").click()
+    await button(page, "Take a seat").click()
+    await button(page, "I am not ready").click()
+    await expect(page.get_by_text("Waiting for 1 player")).to_be_visible()
+    await host.kick(room.id, (await host.room(room.id)).members[1].id)
+    await button(page, "Take a seat").click()
+    await expect(page.locator(".notices")).to_have_text("The host has removed you from this room.")
+
+
+async def test_a_bad_link_gets_a_sentence(site):
+    page = await site.open()
+    for route, sentence in {
+        "nowhere": "There is no such page.",
+        f"room/{new_id()}": "There is no such room.",
+        f"replay/{new_id()}": "No game has that id.",
+        "replay/%E0%A4": "That link is not whole.",
+        "player/x": "That link is not whole.",
+        "room": "That link is not whole.",
+    }.items():
+        await page.goto(f"{site.url}#/{route}")
+        await expect(page.get_by_role("heading", name=sentence)).to_be_visible()
+    await page.goto(f"{site.url}#/join/ABCDEF")
+    await button(page, "Take a seat").click()
+    await expect(page.locator(".problem")).to_have_text("There is no such room.")
+
+
+async def test_where_guests_are_not_allowed_a_visitor_signs_up(visitors, deployment):
+    node = await deployment.start("lobby", "table", "ledger", allow_guests=False)
+    visitors.url = (await deployment.start_web(node)).address
+    page = await visitors.open("join/ABCDEF")
+    await page.get_by_role("main").get_by_role("link", name="Sign in").click()
+    await section(page, "Create an account").get_by_label("Name").fill("Birch")
+    await section(page, "Create an account").get_by_label("Password").fill("long enough")
+    await button(page, "Create my account").click()
+    await expect(page.get_by_label("Your name")).to_have_value("Birch")  # Back at the invitation.
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+async def test_every_page_is_accessible_and_fits_a_phone(site, node, scheme):
+    players = [await node.client("W" * 32), await node.client(HOSTILE)]
+    (game_id,) = await play_games(players, 1)
+    room = await players[0].create_room(4, private=True, name="W" * 64)
+    page = await site.open("rules", players[0], viewport=PHONE, color_scheme=scheme)
+    routes = ["", "new", "account", "rules", "leaders", "games", f"player/{players[0].player.id}"]
+    for route in [*routes, f"join/{room.code}", f"room/{room.id}", f"replay/{game_id}"]:
+        await page.goto(f"{site.url}#/{route}")
+        await page.reload()
+        await page.locator("h1").wait_for()
+        assert (route, await accessibility_faults(page)) == (route, [])
+        assert not await is_wider_than_the_screen(page), route
