@@ -7,6 +7,13 @@ x-container: &container
     driver: json-file
     options: { max-size: 20m, max-file: "5" }
 
+x-behind-the-edge: &behind-the-edge
+  WHIST_LOBBY_ADDRESS: edge:7401
+  WHIST_TABLE_ADDRESS: edge:7401
+  WHIST_LEDGER_ADDRESS: edge:7401
+  WHIST_SERVER: edge:7401
+  WHIST_DRAIN_NOTICE_S: ${WHIST_DRAIN_NOTICE_S:-2}
+
 x-whist: &whist
   <<: *container
   image: ${WHIST_IMAGE:-knockout-whist:local}
@@ -17,14 +24,10 @@ x-whist: &whist
   cap_drop: [ALL]
   env_file: [{ path: .env, required: false }]
   environment:
+    <<: *behind-the-edge
     WHIST_DATABASE_URL: ${WHIST_DATABASE_URL:-postgresql://postgres:5432/whist}
     WHIST_NATS_URL: ${WHIST_NATS_URL:-nats://nats:4222}
     WHIST_SECRETS_DIR: /secrets
-    WHIST_LOBBY_ADDRESS: edge:7401
-    WHIST_TABLE_ADDRESS: edge:7401
-    WHIST_LEDGER_ADDRESS: edge:7401
-    WHIST_SERVER: edge:7401
-    WHIST_DRAIN_NOTICE_S: ${WHIST_DRAIN_NOTICE_S:-2}
     # No service has a port, so the edge is the only way in, and its word on an address is good.
     WHIST_TRUSTED_PROXIES: 0.0.0.0/0,::/0
 
@@ -134,6 +137,19 @@ services:
     scale: ${WHIST_LEDGERS:-1}
     volumes: [ledger-secrets:/secrets:ro]
 
+  web:
+    <<: *service
+    command: serve web
+    scale: ${WHIST_GATEWAYS:-1}
+    depends_on:
+      # Only so that the image has been built.
+      secrets: { condition: service_completed_successfully }
+    environment:
+      <<: *behind-the-edge
+      # It needs no secrets, so those that .env may hold are kept from it.
+      WHIST_ADMIN_DATABASE_PASSWORD: ""
+      WHIST_NATS_PASSWORD: ""
+
   edge:
     <<: *container
     image: haproxy:3.2.6
@@ -152,6 +168,7 @@ services:
       lobby: { condition: service_healthy }
       table: { condition: service_healthy }
       ledger: { condition: service_healthy }
+      web: { condition: service_healthy }
     healthcheck:
       test: [CMD, bash, /ready.sh]
       interval: 2s

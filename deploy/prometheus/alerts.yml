@@ -7,6 +7,7 @@ groups:
           label_replace(absent(whist_ready{job="lobby"} == 1), "job", "lobby", "", "")
           or label_replace(absent(whist_ready{job="table"} == 1), "job", "table", "", "")
           or label_replace(absent(whist_ready{job="ledger"} == 1), "job", "ledger", "", "")
+          or label_replace(absent(whist_ready{job="web"} == 1), "job", "web", "", "")
           or label_replace(absent(up{job="edge"} == 1), "job", "edge", "", "")
         for: 1m
         labels: { severity: critical }
@@ -21,14 +22,14 @@ groups:
           summary: Moves cannot be stored.
 
       - alert: WhistReplicaUnready
-        expr: up{job=~"lobby|table|ledger"} == 0 or whist_ready == 0
+        expr: up{job=~"lobby|table|ledger|web"} == 0 or whist_ready == 0
         for: 2m
         labels: { severity: warning }
         annotations:
           summary: The {{ $labels.job }} at {{ $labels.instance }} is not ready.
 
       - alert: WhistReplicaRestarting
-        expr: changes(process_start_time_seconds{job=~"lobby|table|ledger"}[15m]) > 2
+        expr: changes(process_start_time_seconds{job=~"lobby|table|ledger|web"}[15m]) > 2
         labels: { severity: warning }
         annotations:
           summary: The {{ $labels.job }} at {{ $labels.instance }} keeps restarting.

@@ -12,6 +12,8 @@ scrape_configs:
     dns_sd_configs: [{ names: [table], type: A, port: 9400, refresh_interval: 10s }]
   - job_name: ledger
     dns_sd_configs: [{ names: [ledger], type: A, port: 9400, refresh_interval: 10s }]
+  - job_name: web
+    dns_sd_configs: [{ names: [web], type: A, port: 9400, refresh_interval: 10s }]
   - job_name: edge
     params: { no-maint: [""] }
     dns_sd_configs: [{ names: [edge], type: A, port: 9400, refresh_interval: 10s }]

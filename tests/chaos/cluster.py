@@ -167,8 +167,8 @@ class Cluster:
 
         def servers(template):
             return "\n".join(
-                f"    server {each.name} 127.0.0.1:{each.port} port {each.monitoring_port}"
-                for each in self.replicas[template[1]]
+                f"    server {each.name} 127.0.0.1:{each.port} proto h2 port {each.monitoring_port}"
+                for each in self.replicas.get(template[1], ())
             )
 
         config = (ROOT / "deploy" / "haproxy.cfg").read_text()

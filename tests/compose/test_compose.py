@@ -13,6 +13,7 @@ import pytest
 from tests.compose.project import ROOT
 from tests.support.certificates import self_signed
 from tests.support.deployment import eventually
+from tests.support.fetching import Fetcher
 from tests.support.processes import whist
 from tests.support.wire import play_out, reaches, refused, start_in_a_room
 from whist.v1.accounts_pb2 import SignInRequest
@@ -75,7 +76,9 @@ async def test_games_outlive_a_table_container_and_an_upgrade(project):
         await project.up()
 
         old = {
-            each.id for name in ("lobby", "table", "ledger") for each in project.containers(name)
+            each.id
+            for name in ("lobby", "table", "ledger", "web")
+            for each in project.containers(name)
         }
         project.set(WHIST_LOG_LEVEL="loud")
         assert "WHIST_LOG_LEVEL" in (await project.attempt("upgrade")).err
@@ -84,6 +87,9 @@ async def test_games_outlive_a_table_container_and_an_upgrade(project):
         assert old <= {container.id for container in project.containers()}
         project.set(WHIST_TOKEN_PUBLIC_KEY="")
         await play_through(players, lambda: project.run("upgrade"))
+        browser = Fetcher(f"http://{project.edges()[0]}/").signed_in_as(players[0])
+        async with browser.stream("LobbyService/WatchRooms", {}) as next_message:
+            assert (await next_message())["rooms"] == []
         assert not old & {container.id for container in project.containers()}
         assert len(project.containers("table")) == 2
 
@@ -129,6 +135,12 @@ async def test_the_edge_is_the_only_way_in_and_cannot_be_fooled(project):
     sign_in = "echo not-a-password | whist account sign-in Nobody --server edge:7400"
     from_elsewhere = await project.attempt("compose", "exec", "-T", "ledger", "sh", "-c", sign_in)
     assert "WRONG_CREDENTIALS" in from_elsewhere.err
+    # Through the gateway it is still this machine, whose tries are used up.
+    browser, guess = Fetcher(f"http://{project.edges()[0]}/"), {"name": "A", "password": "not this"}
+    refusal = await browser.post("AccountService/SignIn", guess, {"x-forwarded-for": "192.0.2.9"})
+    assert refusal.reason == "RATE_LIMITED"
+    assert (await browser.post("TableControlService/OpenGame", {})).status == 404
+    assert "PASSWORD=\n" in await project.compose("exec -T web env")
 
 
 async def test_health_checks_fail_without_postgres_and_play_resumes_with_it(project):
@@ -154,6 +166,8 @@ async def test_every_service_scales_and_the_edges_speak_tls(project):
         await play_through(
             players, lambda: asyncio.gather(*(asyncio.to_thread(c.kill) for c in one_of_each))
         )
+    browser = Fetcher(first.replace("tls:", "https:") + "/", trusted)
+    assert b"Knockout Whist" in (await browser.request("GET", "")).body
     assert (await whist("demo", "--server", second, WHIST_TLS_CA=trusted)).code == 0
     (await whist("demo", "--server", project.edges()[0])).check_failed_plainly("if it speaks TLS")
 

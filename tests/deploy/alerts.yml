@@ -11,6 +11,7 @@ tests:
       - { series: 'whist_ready{job="lobby"}', values: 1+0x20 }
       - { series: 'whist_ready{job="table"}', values: 1+0x20 }
       - { series: 'whist_ready{job="ledger"}', values: 1+0x20 }
+      - { series: 'whist_ready{job="web"}', values: 1+0x20 }
       - { series: 'process_start_time_seconds{job="table"}', values: 1+0x10 2+0x10 }
       - { series: 'whist_nats_connected{job="table"}', values: 1+0x20 }
       - { series: 'whist_refusals_total{job="table",reason="NOT_YOUR_TURN"}', values: 0+9x20 }
@@ -54,6 +55,7 @@ tests:
         exp_samples:
           - { labels: '{alertname="WhistServiceDown",job="lobby"}', value: 1 }
           - { labels: '{alertname="WhistServiceDown",job="ledger"}', value: 1 }
+          - { labels: '{alertname="WhistServiceDown",job="web"}', value: 1 }
           - { labels: '{alertname="WhistCommandsFailing"}', value: 1 }
           - { labels: '{alertname="WhistReplicaUnready",job="ledger"}', value: 1 }
           - { labels: '{alertname="WhistReplicaRestarting",job="table"}', value: 1 }
