@@ -69,7 +69,8 @@ async def bench(
     if (most := allow_many_connections()) < (needed := tables * SEATS + spectators + _SPARE_FILES):
         raise click.ClickException(f"that needs {needed:,} open files, and `ulimit -n` is {most:,}")
     configure_logs("error")
-    plan, say = Plan(tables, seconds, pace, spectators, kill_table), partial(click.echo, err=True)
+    plan = Plan(tables, seconds, pace, spectators, kill_table, is_kept=bool(server or data))
+    say = partial(click.echo, err=True)
     async with AsyncExitStack() as stack:
         if server:
             async with Client(server, patience_s=FIRST_CONTACT_S) as probe:
@@ -81,8 +82,9 @@ async def bench(
             own = await stack.enter_async_context(running_stack(data, SCHEMAS))
             figures = await run_bench(plan, own, say)
     (print_json if in_json else _print_figures)(figures)
-    if figures["moves_missing"]:
-        raise click.ClickException(f"{figures['moves_missing']:,} moves are not in the log")
+    missing, extra = figures["moves_missing"], figures["moves_extra"]
+    if missing or extra:
+        raise click.ClickException(f"the log lacks {missing:,} moves, and has {extra:,} too many")
 
 
 def _print_figures(figures: Figures) -> None:

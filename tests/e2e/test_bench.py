@@ -1,8 +1,11 @@
+import asyncio
 import json
 from contextlib import AsyncExitStack
 
 from tests.support.processes import whist
+from whist_bench import run
 from whist_bench.crowd import Addresses, Crowd
+from whist_bench.table import Table, Terms
 
 
 async def test_it_loads_its_own_stack_through_a_killed_table():
@@ -13,6 +16,7 @@ async def test_it_loads_its_own_stack_through_a_killed_table():
     assert set(figures["processes"]) == {"postgres", "nats", "lobby", "table", "ledger", "load"}
     assert figures["moves_checked"] > figures["moves_per_s"] > figures["moves_missing"] == 0
     assert figures["recovery_s"] > 0
+    assert figures["spectator_updates"] > 0
 
 
 async def test_on_a_running_server_it_leaves_no_rating_and_no_seat_waiting(node):
@@ -27,13 +31,33 @@ async def test_on_a_running_server_it_leaves_no_rating_and_no_seat_waiting(node)
 
 async def test_a_move_that_is_not_in_the_log_is_noticed(node):
     async with AsyncExitStack() as stack:
-        crowd = Crowd(Addresses(node.address, node.address), stack, is_private=False)
+        crowd = Crowd(
+            Addresses(node.address, node.address), stack, Terms(private=False, rated=True)
+        )
         await crowd.sit_down(1)
         (game,) = (table := crowd.tables[0]).games
         for _ in range(3):
             await table.move()
-        assert await crowd.count_missing_moves() == 0
+        assert await crowd.check_the_log() == (0, 0)
         await node.deployment.as_dishonest_dba(
             "delete from eventlog.events where sequence >= $1", game.sequences[-1]
         )
-        assert await crowd.count_missing_moves() == 1
+        assert await crowd.check_the_log() == (1, 0)
+        del game.sequences[0], game.moves[0]
+        assert await crowd.check_the_log() == (1, 1)
+
+
+async def test_a_stall_that_outlasts_the_measuring_is_counted(node, monkeypatch):
+    """The bounds are the stall's own length, and say nothing of the machine's speed."""
+    monkeypatch.setattr(run, "WARM_UP_S", 0)
+    move, started = Table.move, []
+
+    async def move_or_stall(table):
+        started.append(None)
+        await asyncio.sleep(2 if len(started) == 3 else 0)
+        await move(table)
+
+    monkeypatch.setattr(Table, "move", move_or_stall)
+    plan = run.Plan(tables=1, seconds=2, pace_s=0.1)
+    figures = await run.run_bench(plan, Addresses(node.address, node.address), print)
+    assert figures["p99_ms"] >= 2_000

@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import weakref
 
 from whist_service import garbage
@@ -24,7 +23,6 @@ async def test_old_garbage_is_collected_only_once_memory_has_grown(monkeypatch):
         monkeypatch.setattr(garbage, "GROWTH_BEFORE_FULL", 0.9)
         await turns_of_the_loop()
         assert old() is None
-    gc.unfreeze()
 
 
 async def turns_of_the_loop():

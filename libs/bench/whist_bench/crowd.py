@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-from array import array
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack, aclosing, suppress
 from dataclasses import dataclass
@@ -12,7 +11,8 @@ import grpc
 
 from whist.v1.events_pb2 import ACTOR_PLAYER
 from whist_bench.seat import PATIENCE_S, Guest, Seat
-from whist_bench.table import SEATS, GameTally, Table
+from whist_bench.table import SEATS, GameTally, Table, Terms
+from whist_bench.timings import Timings
 from whist_client.connection import Connection
 from whist_client.game_stream import GameStream
 from whist_protocol.cards import ENCODED_MOVES
@@ -35,12 +35,13 @@ class Addresses:
 
 
 class Crowd:
-    def __init__(self, addresses: Addresses, stack: AsyncExitStack, is_private: bool) -> None:
+    def __init__(self, addresses: Addresses, stack: AsyncExitStack, terms: Terms) -> None:
         self.tables: list[Table] = []
-        self.latencies_s = array("f")
+        self.timings = Timings()
+        self.spectator_updates = 0
         self._addresses = addresses
         self._stack = stack
-        self._is_private = is_private
+        self._terms = terms
         self._lobby = self._open(addresses.lobby)
 
     async def sit_down(self, tables: int) -> None:
@@ -49,37 +50,38 @@ class Crowd:
                 Seat(await self._new_guest(), self._open(self._addresses.table))
                 for _ in range(SEATS)
             ]
-            self.tables.append(table := Table(seats, self.latencies_s, self._is_private))
+            self.tables.append(table := Table(seats, self.timings, self._terms))
             await table.deal()
 
         await _a_few_at_a_time(set_a_table, range(tables))
 
     async def spectate(self) -> None:
         """One spectator, who connects, looks in on a game for a while, and goes; for ever."""
-        guest = await self._new_guest()
+        guest = None if self._terms.private else await self._new_guest()
         while True:
             table = random.choice(self.tables)
-            watcher = table.seats[0].guest if self._is_private else guest
+            watcher = guest or random.choice(table.seats).guest  # Only players see a private game.
             async with open_channel(self._addresses.table, self._addresses.tls_ca) as channel:
                 connection = Connection(channel, await watcher.fresh_session(), None, PATIENCE_S)
                 updates = GameStream(connection, table.games[-1].id, to_play=False).updates()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(random.random() * LONGEST_LOOK_S), aclosing(updates):
                         async for _ in updates:
-                            pass
+                            self.spectator_updates += 1
 
-    async def count_missing_moves(self) -> int:
-        """Moves that the seats saw, and that are not in the log."""
-        missing = 0
+    async def check_the_log(self) -> tuple[int, int]:
+        """Counts moves that the seats saw and the log lacks, and those that only the log has."""
+        missing = extra = 0
 
         async def check(table: Table) -> None:
-            nonlocal missing
+            nonlocal missing, extra
             for game in table.games:
-                lost = await _missing_from(game, table.seats[0])
-                missing += lost
+                stored = await _stored_moves(game, table.seats[0])
+                seen = set(zip(game.sequences, game.moves, strict=True))
+                missing, extra = missing + len(seen - stored), extra + len(stored - seen)
 
         await _a_few_at_a_time(check, self.tables)
-        return missing
+        return missing, extra
 
     async def resign(self) -> None:
         await _a_few_at_a_time(Table.resign, self.tables)
@@ -101,13 +103,12 @@ class Crowd:
         return channel
 
 
-async def _missing_from(game: GameTally, reader: Seat) -> int:
-    stored = {
+async def _stored_moves(game: GameTally, reader: Seat) -> set[tuple[int, bytes]]:
+    return {
         (event.sequence, ENCODED_MOVES[move_in(event)[1]].SerializeToString())
         for event in await reader.stored_events(game.id)
         if event.actor == ACTOR_PLAYER and event.WhichOneof("kind") in MOVES
     }
-    return len(set(zip(game.sequences, game.moves, strict=True)) - stored)
 
 
 async def _a_few_at_a_time(work: Callable[[T], Awaitable[None]], items: Iterable[T]) -> None:

@@ -7,10 +7,11 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Final
+from typing import Final, NamedTuple
 
 from whist.v1 import table_pb2 as pb
 from whist_bench.seat import Seat
+from whist_bench.timings import Timings
 from whist_client.connection import new_request_id
 from whist_fairness.shuffle import RANDOMNESS_BYTES
 from whist_protocol.errors import WhistError
@@ -29,14 +30,20 @@ class GameTally:
     moves: list[bytes] = field(default_factory=list)
 
 
+class Terms(NamedTuple):
+    private: bool
+    rated: bool
+
+
 class Table:
-    def __init__(self, seats: Sequence[Seat], latencies_s: "array[float]", is_private: bool):
+    def __init__(self, seats: Sequence[Seat], timings: Timings, terms: Terms) -> None:
         self.seats = seats
         self.games: list[GameTally] = []
         self.last_move_at = 0.0
         self.should_stop = False
-        self._latencies_s = latencies_s
-        self._is_private = is_private
+        self.next_due_at = 0.0
+        self._timings = timings
+        self._terms = terms
         self._request_id_stem, self._requests = new_request_id()[:-8], count()
 
     async def deal(self) -> None:
@@ -44,8 +51,8 @@ class Table:
         room = await host.create_room(
             SEATS,
             turn_timeout_s=TURN_TIMEOUT_S,
-            private=self._is_private,
-            rated=not self._is_private,
+            private=self._terms.private,
+            rated=self._terms.rated,
         )
         for guest in guests:
             await (guest.join_by_code(room.code) if room.code else guest.join_room(room.id))
@@ -58,18 +65,18 @@ class Table:
         for number in count():
             if self.seats[0].update.phase == pb.PHASE_OVER and not self.should_stop:
                 await self.deal()
-            due_at = first_at + number * pace_s if pace_s else time.monotonic()
+            self.next_due_at = due_at = first_at + number * pace_s if pace_s else time.monotonic()
             if pace_s and due_at > time.monotonic():
                 await asyncio.sleep(due_at - time.monotonic())
             if self.should_stop:
                 return
             await self.move()
             self.last_move_at = time.monotonic()
-            self._latencies_s.append(self.last_move_at - due_at)
+            self._timings.note_landed(due_at)
 
     async def resign(self) -> None:
         """Leaves the last game for the bots to finish."""
-        for seat in self.seats:
+        for seat in self.seats if self.games else ():
             await seat.resign(self._next_request_id())
 
     async def _take_seat(self, seat: Seat, game_id: str) -> None:

@@ -29,6 +29,7 @@ async def short_pauses() -> AsyncIterator[None]:
     finally:
         collecting.cancel()
         gc.set_threshold(*thresholds)
+        gc.unfreeze()
 
 
 async def _collect() -> None:

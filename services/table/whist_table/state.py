@@ -88,7 +88,10 @@ class GameState:
         return self.seats[seat].control == table_pb2.CONTROL_PLAYER
 
     def apply(self, stored: StoredEvent, foreseen: Game | None = None) -> None:
-        """`foreseen` is the game after this event's whole commit, and saves evolving it again."""
+        """`foreseen` is the game after this event's whole commit, and saves evolving it again.
+
+        `self.game` then runs ahead until the commit's last event, so nothing here may read it.
+        """
         event = stored.event
         if event.actor == pb.ACTOR_PLAYER:
             seat, action = self._command_behind(event)

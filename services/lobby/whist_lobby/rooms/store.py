@@ -174,6 +174,7 @@ async def read_room(connection: Connection | Database, room_id: str) -> Room:
 
 
 def _changeable_parts(room: Room) -> tuple[object, ...]:
+    """Compared to tell whether a room has changed, and then saved: `save`'s $2 to $11."""
     return (
         room.state,
         room.host_id,
