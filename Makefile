@@ -14,7 +14,7 @@ test: .venv/installed-dev servers  ## Run the tests that need no browser and no 
 
 test-browser: .venv/installed-dev node_modules  ## Play and replay in Chromium.
 	@$(BIN)/python -m whist_stack.programs chromium
-	$(BIN)/pytest tests/browser $(ARGS)
+	$(BIN)/pytest --numprocesses 2 tests/browser $(ARGS)
 
 test-compose: .venv/installed-dev servers  ## Try docker-compose.yml, on the engine at DOCKER_HOST.
 	$(BIN)/pytest tests/compose $(ARGS)
