@@ -117,3 +117,19 @@ async def test_every_page_is_accessible_and_fits_a_phone(site, node, scheme):
         await page.locator("h1").wait_for()
         assert (route, await accessibility_faults(page)) == (route, [])
         assert not await is_wider_than_the_screen(page), route
+
+
+async def test_a_seat_is_kept_while_its_player_reads_the_rules_and_can_be_left(site, node):
+    host, guest = await node.clients(2)
+    first, second = [await host.create_room(3, private=True) for _ in range(2)]
+    for room in (first, second):
+        await guest.join_by_code(room.code)
+    page = await site.open(f"room/{first.id}", guest)
+    await button(page, "Leave").click()
+    await expect(page.get_by_role("link", name="Return")).to_have_count(1)
+    await page.get_by_role("link", name="Return").click()
+    await button(page, "Leave").wait_for()
+    await page.get_by_role("link", name="Rules").click()
+    await page.get_by_role("heading", name="How to play").wait_for()
+    await host.start_game(second.id)
+    await expect(page.get_by_role("region", name="Card table")).to_be_visible()

@@ -1,6 +1,7 @@
 import asyncio
 import itertools
 import re
+from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import expect
@@ -8,6 +9,7 @@ from playwright.async_api import expect
 from tests.browser.visitor import (
     DESKTOP,
     HOSTILE,
+    ON_ITS_SIDE,
     PHONE,
     accessibility_faults,
     button,
@@ -17,6 +19,7 @@ from tests.browser.visitor import (
     play_one_move,
     played_until,
 )
+from tests.support.fetching import Fetcher
 from tests.support.processes import server_process, whist
 from whist.v1.events_pb2 import ACTOR_CLOCK, ACTOR_PLAYER
 from whist.v1.table_pb2 import CONTROL_TAKEN_OVER
@@ -81,6 +84,7 @@ async def test_two_browsers_and_a_bot_play_a_game_and_open_its_replay(site, tmp_
     for page in (host, friend):
         await page.go_back()
     await button(host, "Play again").click()
+    await expect(button(host, "Start without those not ready")).to_be_visible()
     await button(friend, "Join the rematch").click()
     await expect(host.get_by_text("3 players are ready")).to_be_visible()
 
@@ -104,6 +108,7 @@ async def test_one_click_starts_a_game_that_outlives_a_killed_server(visitors, t
     await expect(page.locator(".connection")).to_contain_text("The server is not answering")
     card = (await labels(page.locator(".playable .card")))[-1]
     await page.locator(".playable").last.click()
+    await expect(page.locator(".headline")).to_have_text("Sending your move…")
 
     async with server_process(*command, WHIST_BOT_PAUSE_MS=0):
         await expect(page.locator(".history li", has_text=f"You played the {card}.")).to_have_count(
@@ -154,6 +159,7 @@ async def test_a_dog_knocks_and_the_winner_of_a_cut_names_trumps(site, node):
     await expect(page.locator(".middle [data-note='Top cut']")).to_contain_text(caller.player.name)
     await button(page, "hearts").click()
     await expect(page.locator(".trumps")).to_have_text("Trumps hearts")
+    await expect(page.locator(".middle .card")).to_have_count(0)
 
 
 async def test_a_seat_that_timed_out_is_taken_back_and_then_resigned(site, node, deployment):
@@ -197,7 +203,7 @@ async def test_a_full_trick_is_legible_at_each_size_and_in_each_light(site, node
     await clients[-1].rename("W" * 32)
     game = await dealt_in_a_room(node, clients)
     await game.play(moves=seats)
-    for viewport, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
+    for viewport, scheme in ((PHONE, "dark"), (ON_ITS_SIDE, "dark"), (DESKTOP, "light")):
         options = {"viewport": viewport, "color_scheme": scheme, "reduced_motion": "reduce"}
         page = await site.open(game.route, clients[0], **options)
         await expect(page.locator(".middle .card")).to_have_count(seats)
@@ -224,3 +230,15 @@ async def test_a_spectator_finds_a_game_and_sees_no_hand(site, node):
     await game.play(moves=1)
     await expect(page.locator(".felt .card")).to_have_count(1)
     await expect(page.locator(".fan, .chat:visible")).to_have_count(0)
+
+
+async def test_a_full_gateway_is_waited_out(visitors, deployment, node):
+    game = await dealt_in_a_room(node, await node.clients(2))
+    visitors.url = (await deployment.start_web(node, max_streams=2)).address
+    crowd = Fetcher(visitors.url).signed_in_as(game.clients[1])
+    async with AsyncExitStack() as streams:
+        for _ in range(2):
+            await streams.enter_async_context(crowd.stream("LobbyService/WatchRooms", {}))
+        page = await visitors.open(game.route, game.clients[0])
+        await expect(page.locator(".connection")).to_contain_text("all the calls open that it can")
+    await expect(page.locator(".fan .card")).to_have_count(7)

@@ -12,6 +12,7 @@ from whist.v1.table_pb2 import PHASE_OVER
 PATIENCE_MS = 30_000
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
+ON_ITS_SIDE = {"width": 667, "height": 375}
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 

@@ -3,7 +3,7 @@
 import { Client } from "./api/client.js";
 import { currentSession } from "./api/session.js";
 import { ApiError } from "./api/wire.js";
-import { link, panel } from "./ui/controls.js";
+import { button, link, panel } from "./ui/controls.js";
 import { fill, h } from "./ui/dom.js";
 import { explain, notify } from "./ui/notices.js";
 import { accountView } from "./views/account.js";
@@ -99,6 +99,7 @@ async function route() {
 function showProblem(page, text) {
   const ways = [
     link("Back to the lobby", "", "button primary"),
+    button("Try again", route),
     link("Sign in", "account", "button"),
   ];
   const problem = panel(text, h("p", "row", ways));
@@ -115,7 +116,11 @@ function showWhoIsHere() {
 
 addEventListener("hashchange", route);
 addEventListener("session", showWhoIsHere);
-addEventListener("storage", showWhoIsHere);
+addEventListener("storage", () => {
+  if (playerId && playerId !== currentSession()?.player.id)
+    notify("You signed in or out in another tab.");
+  showWhoIsHere();
+});
 addEventListener("signed-out", () => notify("Your session has ended, so you are signed out."));
 showWhoIsHere();
 route();

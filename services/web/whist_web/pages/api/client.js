@@ -11,9 +11,10 @@ const SILENCE_LIMIT_MS = 25_000;
 const LONGEST_PAUSE_MS = 2_000;
 const NEEDS_NO_TOKEN = /\/(SignIn|SignUp|SignOut|ChangePassword|ResetPassword|ListKeys)$/;
 
-/** @type {Set<Attempts>} */
-const failing = new Set();
-export const isOffline = () => failing.size > 0;
+/** @type {Map<Attempts, ApiError>} */
+const failing = new Map();
+/** Why something is being tried again, if anything is. */
+export const currentTrouble = () => failing.values().next().value;
 
 export class Client {
   /** @param {AbortSignal} signal Ends everything that this client is doing. */
@@ -51,7 +52,7 @@ export class Client {
    * @returns {AsyncGenerator<Streams[M]["response"]>}
    */
   async *follow(method, request, { canWait = false } = {}) {
-    const attempts = new Attempts(this.signal);
+    const attempts = new Attempts(this.signal, Infinity);
     while (true) {
       const attempt = new AbortController();
       const [giveUp, signal] = [
@@ -67,13 +68,13 @@ export class Client {
         silence = setTimeout(giveUp, CALL_TIMEOUT_MS);
         for await (const message of streamOnce(method, asked, headersFor(session, asked), signal)) {
           clearTimeout(silence);
-          attempts.succeeded();
+          attempts.reset();
           yield message;
           silence = setTimeout(giveUp, SILENCE_LIMIT_MS);
         }
         return;
       } catch (error) {
-        if (canWait && document.hidden && !this.signal.aborted) attempts.succeeded();
+        if (canWait && document.hidden && !this.signal.aborted) attempts.reset();
         else await attempts.recoverFrom(error);
       } finally {
         clearTimeout(silence);
@@ -86,15 +87,20 @@ export class Client {
 /** Paces the tries at one thing, and keeps the page told of whether they are failing. */
 class Attempts {
   #signal;
+  #longestWaitMs;
   #failures = 0;
   #renewals = 0;
   /** @type {Session | null} */
   #session = null;
   #wasRefused = false;
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  /**
+   * @param {AbortSignal} signal
+   * @param {number} longestWaitMs A refusal that asks for more is left to the player.
+   */
+  constructor(signal, longestWaitMs = LONGEST_PAUSE_MS) {
     this.#signal = signal;
+    this.#longestWaitMs = longestWaitMs;
   }
 
   async session() {
@@ -112,7 +118,7 @@ class Attempts {
     while (true) {
       try {
         const outcome = await attempt();
-        this.succeeded();
+        this.reset();
         this.#signal.throwIfAborted();
         return outcome;
       } catch (error) {
@@ -121,7 +127,7 @@ class Attempts {
     }
   }
 
-  succeeded() {
+  reset() {
     this.#failures = this.#renewals = 0;
     if (failing.delete(this)) dispatchEvent(new Event("connection"));
   }
@@ -138,9 +144,10 @@ class Attempts {
         this.#wasRefused = true;
         return;
       }
-      if (!error.isOutage && (error.retryAfterMs ?? Infinity) > LONGEST_PAUSE_MS) throw error;
-      if (this.#failures) {
-        failing.add(this); // Not at the first failure, which an upgrade may cause for a moment.
+      const willPass = error.retryAfterMs !== null && error.retryAfterMs <= this.#longestWaitMs;
+      if (!error.isOutage && !willPass) throw error;
+      if (this.#failures || error.retryAfterMs) {
+        failing.set(this, error); // Not at the first failure, which an upgrade may cause for a moment.
         dispatchEvent(new Event("connection"));
       }
       // Jitter keeps a crowd of browsers from coming back all at once.
@@ -148,7 +155,7 @@ class Attempts {
         Math.min(200 * 2 ** this.#failures++, LONGEST_PAUSE_MS) * (1 - Math.random() / 2);
       await sleep((error.retryAfterMs ?? 0) + pause, this.#signal);
     } catch (final) {
-      this.succeeded();
+      this.reset();
       throw final;
     }
   }

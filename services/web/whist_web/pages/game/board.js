@@ -27,7 +27,7 @@ export const newBoard = (setup) => ({
   plays: [],
   trickNumber: 0,
   trickWinner: -1,
-  /** @type {CutMade | undefined} The latest, until the hand's first card is led. */
+  /** @type {CutMade | undefined} The latest, until trumps are named. */
   cut: undefined,
   /** @type {TurnBegan | undefined} */
   turn: undefined,
@@ -74,7 +74,7 @@ export function evolve(before, event) {
     clearTrick(board);
   } else if (event.trumpsCalled) {
     board.trumps = event.trumpsCalled.suit;
-    board.turn = undefined;
+    board.cut = board.turn = undefined;
   } else if (event.turnBegan) {
     board.turn = event.turnBegan;
   } else if (event.clockExtended && board.turn) {
@@ -102,7 +102,7 @@ function addPlay(board, play) {
     board.trickNumber++;
   }
   board.plays.push(play);
-  board.cut = board.turn = undefined;
+  board.turn = undefined;
 }
 
 /** @param {Board} board */

@@ -46,6 +46,7 @@ export class Hand {
       button.style.setProperty("--turn", String((place + 0.5) / buttons.length - 0.5));
     }
     this.#cards.style.setProperty("--cards", String(cards.length));
+    this.#cards.classList.toggle("large", cards.length > 8);
     fillByKey(
       this.#others,
       legal

@@ -96,7 +96,7 @@ export class LiveGame {
     const isTimed = turn && seats[turn.seat].control === "player";
     this.#countdown.runTo(isTimed ? turn.deadline : "", legal.length > 0);
     const prompt = promptFor(legal);
-    fill(this.table.headline, prompt || this.#news);
+    fill(this.table.headline, prompt || (this.#isSending() ? "Sending your move…" : this.#news));
     this.table.headline.classList.toggle("yours", Boolean(prompt));
     document.title = `${prompt ? "Your turn" : "At the table"} · Knockout Whist`;
     if (prompt && turn && turn.number !== this.#announcedTurn) {
@@ -109,10 +109,14 @@ export class LiveGame {
     }
   }
 
+  #isSending() {
+    return this.#update?.turn?.number === this.#answeredTurn;
+  }
+
   /** None until the table shows the moment that they belong to. */
   #legalMoves() {
     const update = this.#update;
-    const isOpen = update && !this.#pacer.isBehind && update.turn?.number !== this.#answeredTurn;
+    const isOpen = update && !this.#pacer.isBehind && !this.#isSending();
     return isOpen ? update.legalMoves : [];
   }
 
@@ -137,6 +141,7 @@ export class LiveGame {
   /** @param {Move} move */
   async #move(move) {
     const turn = this.#update?.turn?.number;
+    if (this.#isSending()) return notify("Your move is on its way.");
     if (!turn || !this.#legalMoves().length) return notify("It is not your turn.");
     const isLegal = JSON.stringify(this.#legalMoves()).includes(JSON.stringify(move));
     if (isLegal) this.#answeredTurn = turn;

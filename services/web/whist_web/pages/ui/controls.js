@@ -7,11 +7,11 @@ import { complain, explain, notify } from "./notices.js";
 
 /**
  * @param {Child | Child[]} label
- * @param {() => unknown} action
+ * @param {(click: MouseEvent) => unknown} action
  */
 export function button(label, action, kind = "") {
   const element = h("button", { type: "button", class: `button ${kind}` }, label);
-  element.onclick = () => whileBusy(element, action).catch(complain);
+  element.onclick = (click) => whileBusy(element, () => action(click)).catch(complain);
   return element;
 }
 

@@ -54,6 +54,13 @@ export function fillByKey(parent, wanted) {
   });
 }
 
+const stayAtEnd = new ResizeObserver((resized) => {
+  for (const { target } of resized) {
+    if (target.isConnected) target.scrollTop = target.scrollHeight;
+    else stayAtEnd.unobserve(target);
+  }
+});
+
 /**
  * Adds to a list that scrolls, and follows it down unless the reader has scrolled back.
  * @param {Element} list
@@ -62,6 +69,7 @@ export function fillByKey(parent, wanted) {
 export function appendAndFollow(list, item) {
   const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
   list.append(item);
+  stayAtEnd.observe(list);
   if (wasAtEnd) list.scrollTop = list.scrollHeight;
 }
 

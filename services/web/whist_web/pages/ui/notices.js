@@ -1,6 +1,6 @@
 // Tells the player things: on the screen, or only through a screen reader.
 
-import { isOffline } from "../api/client.js";
+import { currentTrouble } from "../api/client.js";
 import { ApiError } from "../api/wire.js";
 import { fill, h } from "./dom.js";
 
@@ -11,7 +11,9 @@ const spoken = h("div", { class: "unseen", "aria-live": "polite" });
 document.body.append(connection, notices, spoken);
 
 addEventListener("connection", () => {
-  const text = isOffline() ? "The server is not answering. Trying again…" : "";
+  const trouble = currentTrouble();
+  const why = trouble?.isOutage ? "the server is not answering" : trouble?.message;
+  const text = why ? `${sentence(why)} Trying again…` : "";
   if (connection.textContent !== text) fill(connection, text);
 });
 

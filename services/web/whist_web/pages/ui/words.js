@@ -1,6 +1,6 @@
 // The API's values as people say them.
 
-/** @import { Card, GameSetup, HouseRules, Player, Suit } from "whist-api" */
+/** @import { Card, GameSetup, HouseRules, Player, Room, Suit } from "whist-api" */
 
 const RANKS = "two three four five six seven eight nine ten jack queen king ace".split(" ");
 export const SUITS = ["clubs", "diamonds", "hearts", "spades"];
@@ -75,3 +75,13 @@ export function termsOf({ rules, turnTimeout }) {
     .filter(Boolean)
     .join(" · ");
 }
+
+/** @param {Room} room */
+export function titleOf(room) {
+  const host = room.members.find(({ id }) => id === room.hostId);
+  return room.name || `${nameOf(host?.player)}'s table`;
+}
+
+/** @param {GameSetup} setup */
+export const statusOf = ({ visibility, rated }) =>
+  `${visibility === "VISIBILITY_PUBLIC" ? "Public" : "Private"} · ${rated ? "rated" : "unrated"}`;

@@ -43,7 +43,7 @@ export class Chat {
    * @param {Room} room
    * @param {string} playerId
    */
-  suit(room, playerId) {
+  showFor(room, playerId) {
     const isMember = room.members.some(({ id }) => id === playerId);
     const isAlone = room.gameId && room.members.filter(({ player }) => player).length < 2;
     const isShown = isMember && !isAlone;

@@ -6,8 +6,7 @@ import { standingsList } from "../game/standings.js";
 import { button, link, panel } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { complain, speak } from "../ui/notices.js";
-import { ordinal, termsOf } from "../ui/words.js";
-import { titleOf } from "./home.js";
+import { ordinal, statusOf, termsOf, titleOf } from "../ui/words.js";
 
 /** @import { GameSetup, Result, Room } from "whist-api" */
 /** @import { Page } from "../main.js" */
@@ -54,7 +53,7 @@ function layOut(page, room, setup, game, chat) {
     "section",
     "panel about",
     h("h1", { dir: "auto" }, titleOf(room)),
-    h("p", "quiet", `${setup.rated ? "Rated" : "Unrated"} · ${termsOf(setup)}`),
+    h("p", "quiet", `${statusOf(setup)} · ${termsOf(setup)}`),
     game.seat < 0 ? h("p", {}, "You are watching.") : game.seatControls,
   );
   const history = panel("So far", game.log);
@@ -94,7 +93,10 @@ function ending(page, room, setup, { seat, names }, result) {
  * @param {string} roomId
  */
 async function rematch({ api, go }, roomId) {
-  const { room } = await api.call("LobbyService/Rematch", { roomId });
+  const { room } = await api.call("LobbyService/Rematch", { roomId }).catch((error) => {
+    if (error?.reason === "KICKED") error.message = "the others have gone on without you";
+    throw error;
+  });
   const isAlone = room.members.filter(({ player }) => player).length === 1;
   if (isAlone && room.members.length > 1)
     await api.call("LobbyService/StartGame", { roomId: room.id });

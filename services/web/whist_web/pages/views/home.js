@@ -4,7 +4,7 @@ import { newRequestId } from "../api/bytes.js";
 import { cardFace } from "../game/cards.js";
 import { choice, field, form, link, panel } from "../ui/controls.js";
 import { fill, fillByKey, h } from "../ui/dom.js";
-import { nameOf, termsOf } from "../ui/words.js";
+import { termsOf, titleOf } from "../ui/words.js";
 import { BOT_LEVELS, SEAT_COUNTS } from "./new-room.js";
 
 /** @import { Card, Room } from "whist-api" */
@@ -29,7 +29,14 @@ export async function homeView(page) {
   const hero = h(
     "section",
     "hero",
-    h("div", {}, h("h1", {}, "Knockout Whist"), pitch, againstBots(page)),
+    h(
+      "div",
+      {},
+      h("h1", {}, "Knockout Whist"),
+      pitch,
+      againstBots(page),
+      h("small", {}, "Others here can watch, and you can share the replay."),
+    ),
     h("div", { class: "show-off", "aria-hidden": "true" }, cards),
   );
   const own = mine.map((room) => roomRow(room, "Return"));
@@ -133,12 +140,6 @@ function showRooms(list, rooms, action, ifEmpty) {
     list,
     rooms.map((room) => [`${room.id} ${room.version}`, () => roomRow(room, action)]),
   );
-}
-
-/** @param {Room} room */
-export function titleOf(room) {
-  const host = room.members.find(({ id }) => id === room.hostId);
-  return room.name || `${nameOf(host?.player)}'s table`;
 }
 
 /**

@@ -69,7 +69,13 @@ export async function newRoomView({ api, show, go }) {
   ];
   /** @param {Record<string, string>} values */
   async function create(values) {
-    const { room } = await api.call("LobbyService/CreateRoom", requestFor(values));
+    const { room } = await api
+      .call("LobbyService/CreateRoom", requestFor(values))
+      .catch((error) => {
+        if (error?.reason === "INVALID_RULES")
+          error.message = "the pack is too small to deal that many cards to that many seats";
+        throw error;
+      });
     go(`room/${room.id}`, true);
   }
   const help = h("p", "quiet", "The ", link("rules page", "rules"), " explains the house rules.");

@@ -8,7 +8,7 @@ import { Table } from "../game/table.js";
 import { button, choice, copyButton } from "../ui/controls.js";
 import { fill, h, icon } from "../ui/dom.js";
 import { speak } from "../ui/notices.js";
-import { dateOf, namesBySeat, termsOf } from "../ui/words.js";
+import { dateOf, namesBySeat, statusOf, termsOf } from "../ui/words.js";
 
 /** @import { Event, GameSetup } from "whist-api" */
 /** @import { Page } from "../main.js" */
@@ -129,7 +129,7 @@ export async function replayView({ api, path, show }) {
     h(
       "p",
       "quiet",
-      `${dateOf(game.endTime ?? game.openTime)} · ${setup.rated ? "Rated" : "Unrated"} · ${termsOf(setup)}`,
+      `${dateOf(game.endTime ?? game.openTime)} · ${statusOf(setup)} · ${termsOf(setup)}`,
     ),
     game.state === "GAME_STATE_ANNULLED" &&
       h("p", "problem", "An operator annulled this game, so it counts for nobody."),

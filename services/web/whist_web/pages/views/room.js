@@ -1,32 +1,27 @@
 // A room's address shows whatever is going on there: the wait for players, and then the game.
 
 import { noteNewName } from "../api/session.js";
+import { ApiError } from "../api/wire.js";
 import { field, form, link, panel } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
 import { Chat } from "./chat.js";
 import { gameView } from "./game.js";
+import { keepSeat, stopKeepingSeat } from "./seat-keeper.js";
 import { WaitingRoom } from "./waiting-room.js";
 
-/** @import { Room } from "whist-api" */
 /** @import { Page } from "../main.js" */
 
 /** @param {Page} page */
 export async function roomView(page) {
-  const { api } = page;
-  const [roomId] = page.path;
-  const chat = new Chat(api, roomId);
-  /** @type {WaitingRoom | undefined} */
-  let waiting;
-  /** @type {Room | undefined} */
-  let room;
-  for await ({ room } of api.follow("LobbyService/WatchRoom", () => ({ roomId }))) {
-    const { id: playerId } = await api.player();
-    chat.suit(room, playerId);
-    if (room.gameId || room.state === "ROOM_STATE_CLOSED") break;
-    waiting ??= new WaitingRoom(page, room, playerId, chat.element);
-    waiting.show(room);
+  const chat = new Chat(page.api, page.path[0]);
+  stopKeepingSeat();
+  const room = await waitForTheGame(page, chat);
+  if (!room) {
+    notify("You no longer have a seat at that table.");
+    return page.go("", true);
   }
-  if (room?.gameId) return gameView(page, room, chat);
+  if (room.gameId) return gameView(page, room, chat);
   const closed = panel(
     "It closed before a game began.",
     link("Back to the lobby", "", "button primary"),
@@ -53,4 +48,30 @@ export async function joinView({ api, path, show, go }) {
   const name = field("Your name", "name", { value: player.name, required: true, maxlength: 32 });
   const invite = panel(`Table ${code}`, form([name], "Take a seat", join, "primary"));
   show("An invitation", h("div", "page narrow", h("h1", {}, "You are invited to play"), invite));
+}
+
+/**
+ * The room once it has a game or has closed; or nothing, if it is private and the seat is lost.
+ * @param {Page} page
+ * @param {Chat} chat
+ */
+async function waitForTheGame(page, chat) {
+  const { api } = page;
+  const [roomId] = page.path;
+  /** @type {WaitingRoom | undefined} */
+  let waiting;
+  let playerId = "";
+  try {
+    for await (const { room } of api.follow("LobbyService/WatchRoom", () => ({ roomId }))) {
+      playerId = (await api.player()).id;
+      chat.showFor(room, playerId);
+      if (room.gameId || room.state === "ROOM_STATE_CLOSED") return room;
+      waiting ??= new WaitingRoom(page, room, playerId, chat.element);
+      waiting.show(room);
+    }
+  } catch (error) {
+    const hasLookedAway = api.signal.aborted && !location.hash.startsWith("#/room/");
+    if (waiting && hasLookedAway) keepSeat(roomId, playerId);
+    if (!(error instanceof ApiError && error.reason === "NOT_A_MEMBER")) throw error;
+  }
 }

@@ -4,8 +4,7 @@ import { newRequestId } from "../api/bytes.js";
 import { button, copyButton, panel } from "../ui/controls.js";
 import { fill, fillByKey, h } from "../ui/dom.js";
 
-import { count, nameOf, termsOf } from "../ui/words.js";
-import { titleOf } from "./home.js";
+import { count, nameOf, termsOf, titleOf } from "../ui/words.js";
 
 /** @import { Member, Room } from "whist-api" */
 /** @import { Page } from "../main.js" */
@@ -32,6 +31,11 @@ export class WaitingRoom {
     const route = room.code ? `join/${room.code}` : `room/${room.id}`;
     const invite = panel(
       "Invite your friends",
+      h(
+        "p",
+        "quiet",
+        "Come back soon after sending it: a seat is kept only briefly once this site is closed.",
+      ),
       h("p", {}, h("code", "invite", new URL(`#/${route}`, location.href).href)),
       h(
         "div",
@@ -85,11 +89,13 @@ export class WaitingRoom {
     const { api } = this.#page;
     const roomId = this.#roomId;
     const name = bot ? `Bot (${bot})` : `${nameOf(player)}${id === this.#playerId ? " (you)" : ""}`;
-    const remove = button("Remove", () =>
-      bot
-        ? api.call("LobbyService/RemoveBot", { roomId, memberId: id })
-        : api.call("LobbyService/KickPlayer", { roomId, playerId: id }),
-    );
+    const remove = button("Remove", (click) => {
+      // The second click of a double one would land on the row that slid under the pointer.
+      if (click.detail > 1) return;
+      if (bot) return api.call("LobbyService/RemoveBot", { roomId, memberId: id });
+      if (!confirm(`Remove ${name}? They cannot come back to this table.`)) return;
+      return api.call("LobbyService/KickPlayer", { roomId, playerId: id });
+    });
     remove.ariaLabel = `Remove ${name}`;
     const standing = id === hostId ? "Host" : ready ? "Ready" : "Not ready";
     const mayRemove = hostId === this.#playerId && id !== hostId;
@@ -99,6 +105,14 @@ export class WaitingRoom {
       h("div", {}, h("b", {}, name), h("small", {}, standing)),
       mayRemove && remove,
     );
+  }
+
+  async #removeTheUnready() {
+    const [{ api }, roomId] = [this.#page, this.#roomId];
+    const { room } = await api.call("LobbyService/GetRoom", { roomId });
+    for (const { id, ready } of room.members) {
+      if (!ready) await api.call("LobbyService/KickPlayer", { roomId, playerId: id });
+    }
   }
 
   /**
@@ -120,11 +134,14 @@ export class WaitingRoom {
       return offers;
     }
     if (isHost) {
-      offers.push([
-        "Start the game",
-        () => api.call("LobbyService/StartGame", { roomId }),
-        "primary",
-      ]);
+      const start = () => api.call("LobbyService/StartGame", { roomId });
+      offers.push(["Start the game", start, "primary"]);
+      if (
+        room.members.some(({ ready }) => !ready) &&
+        room.members.filter(({ ready }) => ready).length > 1
+      ) {
+        offers.push(["Start without those not ready", () => this.#removeTheUnready().then(start)]);
+      }
       for (const bot of room.members.length < room.seats ? ["normal", "easy"] : []) {
         const add = () =>
           api.call("LobbyService/AddBot", { requestId: newRequestId(), roomId, bot });
