@@ -69,6 +69,7 @@ async def test_the_clock_moves_at_the_deadline_and_not_before(game, timeline):
     deadline_ms = update.turn.deadline.ToMilliseconds()
     timeline.clock.now_ms = deadline_ms - 1
     assert await timeline.settled_due_ms() == deadline_ms
+    update.server_time.FromMilliseconds(deadline_ms - 1)
     assert await seat.get(game.id) == update
     timeline.clock.now_ms = deadline_ms
     moved = await timeline.next_after(update.sequence)

@@ -88,6 +88,7 @@ async def test_a_quiet_stream_gets_heartbeats(deployment, monkeypatch):
     game = await WireGame.dealt(await deployment.start("lobby", "table"))
     stream, first = await game.seats[0].join(game.id)
     first.ClearField("view")
+    first.ClearField("server_time")
     assert (await stream.read()).update == first
 
 
