@@ -14,6 +14,7 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 import click
 
 from tests.chaos.cluster import Cluster
+from tests.chaos.edge import check_short_streams
 from tests.chaos.faults import Faults
 from tests.chaos.inquest import hold_inquest
 from tests.chaos.players import Players
@@ -86,6 +87,8 @@ async def _run(cluster, seed, faults, games, tables, think, calm, only):
                 players.complaints.append("a table was stuck")
                 stuck.cancel()
         findings = await hold_inquest(cluster, players)
+        if not cluster.sabotage:
+            findings.problems += await check_short_streams(cluster.address)
     if not findings.split_games and any(name == "split-games" for name, _, _ in spans):
         findings.problems.append("no game was split across replicas")
     print_report(spans, players.stories, findings)

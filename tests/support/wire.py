@@ -53,7 +53,9 @@ def refused(reason):
     with pytest.raises((WhistError, grpc.aio.AioRpcError)) as caught:
         yield
     error = caught.value
-    error = error if isinstance(error, WhistError) else WhistError.from_rpc_error(error)
+    if not isinstance(error, WhistError):
+        assert error.code() == STATUS_OF[reason], error
+        error = WhistError.from_rpc_error(error)
     assert (error.reason, error.code) == (reason, STATUS_OF[reason]), error
     assert error.code is not grpc.StatusCode.RESOURCE_EXHAUSTED or error.retry_after_s is not None
 

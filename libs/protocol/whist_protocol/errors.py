@@ -105,16 +105,20 @@ class WhistError(Exception):
 
     @classmethod
     def from_rpc_error(cls, error: grpc.aio.AioRpcError) -> Self:
-        reason, retry_after_s = error.code().name, None
         details = (error.trailing_metadata() or grpc.aio.Metadata()).get(_DETAILS_TRAILER)
-        if isinstance(details, bytes):
-            info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
-            for detail in status_pb2.Status.FromString(details).details:
-                if detail.Unpack(info):
-                    reason = info.reason
-                elif detail.Unpack(retry):
-                    retry_after_s = retry.retry_delay.ToMilliseconds() / 1000
-        return cls(error.code(), reason, error.details() or "the call failed", retry_after_s)
+        if not isinstance(details, bytes):
+            return cls(error.code(), error.code().name, error.details() or "the call failed")
+        # The trailer is believed over the call's own status, which a proxy may have replaced.
+        status = status_pb2.Status.FromString(details)
+        code = _CODES_BY_NUMBER.get(status.code, error.code())
+        reason, retry_after_s = code.name, None
+        info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
+        for detail in status.details:
+            if detail.Unpack(info):
+                reason = info.reason
+            elif detail.Unpack(retry):
+                retry_after_s = retry.retry_delay.ToMilliseconds() / 1000
+        return cls(code, reason, status.message, retry_after_s)
 
     def to_proto(self) -> errors_pb2.Error:
         reason = Reason.Value(self.reason)

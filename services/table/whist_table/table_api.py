@@ -22,6 +22,9 @@ from whist_table.viewer import SPECTATORS_PER_LOOP_TURN, Viewer
 
 log = structlog.get_logger()
 JOIN_WITHIN_S: Final = 10
+LINGER_S: Final = 1
+"""If a stream ends before its caller has finished sending, HAProxy cancels it, and the caller loses
+whatever it has not read. A stream on a finished game would lose its only message."""
 
 
 class TableApi:
@@ -35,10 +38,13 @@ class TableApi:
         game_id, after = _checked(await _receive_join(stream))
         with self._games.use(game_id) as game:
             async with game.viewing(stream, after, to_play=True) as viewer:
+                was_over = viewer.first.phase == pb.PHASE_OVER
                 commands = self._games.spawn(self._take_commands(game_id, viewer))
                 try:
                     # In a task of its own, so that each message does not wake every caller of this.
                     await asyncio.create_task(viewer.send_until_game_over(self._turnstile))
+                    if was_over:
+                        await asyncio.wait([commands], timeout=LINGER_S)
                 finally:
                     viewer.has_left = True
                     if not viewer.is_submitting:
