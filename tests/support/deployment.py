@@ -134,6 +134,7 @@ async def fresh_deployment(servers):
             stack.push_async_callback(_delete_streams, jetstream)
             yield deployment
     finally:
+        await admin.execute(f"drop database {name} with (force)")
         await admin.close()
 
 

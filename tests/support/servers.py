@@ -35,8 +35,19 @@ async def running_servers():
     """Their `whist` database is migrated, and is the template for each test's own."""
     with tempfile.TemporaryDirectory(prefix="whist-tests-") as folder:
         async with (_containers if engine_answers() else local_servers)(Path(folder)) as servers:
+            await _stop_syncing(servers)
             await migrate(servers.settings(), SCHEMAS)
             yield servers
+
+
+async def _stop_syncing(servers):
+    """No test cuts the power, and syncing hundreds of databases takes half a minute."""
+    postgres = await servers.connect_as_admin()
+    try:
+        await postgres.execute("alter system set fsync = off")
+        await postgres.execute("select pg_reload_conf()")
+    finally:
+        await postgres.close()
 
 
 @asynccontextmanager
