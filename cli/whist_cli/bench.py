@@ -21,6 +21,7 @@ from whist_cli.stack import SCHEMAS
 from whist_client import Client
 from whist_service.logs import configure_logs
 from whist_service.ports import allow_many_connections
+from whist_service.scheduling import schedule_in_batches
 
 _SPARE_FILES: Final = 200
 
@@ -69,6 +70,7 @@ async def bench(
     if (most := allow_many_connections()) < (needed := tables * SEATS + spectators + _SPARE_FILES):
         raise click.ClickException(f"that needs {needed:,} open files, and `ulimit -n` is {most:,}")
     configure_logs("error")
+    schedule_in_batches()
     plan = Plan(tables, seconds, pace, spectators, kill_table, is_kept=bool(server or data))
     say = partial(click.echo, err=True)
     async with AsyncExitStack() as stack:

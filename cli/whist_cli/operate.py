@@ -15,6 +15,7 @@ from whist_service.garbage import short_pauses
 from whist_service.host import Host, serving
 from whist_service.logs import configure_logs
 from whist_service.ports import check_port_is_free
+from whist_service.scheduling import schedule_in_batches
 from whist_service.schemas import migrate
 from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import credentials
@@ -87,6 +88,7 @@ def serve(services: tuple[str, ...]) -> None:
             click.echo("\n".join(lines))
             await asyncio.Event().wait()
 
+    schedule_in_batches()
     with suppress(click.Abort):
         run(run_services(_start_up()))
 

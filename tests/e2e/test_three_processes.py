@@ -1,6 +1,10 @@
 """The lobby, the table and the ledger as three processes, each with only its own secrets."""
 
 import json
+import os
+import sys
+
+import psutil
 
 from tests.support.deployment import Node, eventually, unused_address
 from tests.support.processes import server_process
@@ -56,6 +60,9 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
         return (await players[0].room(room_id)).state == ROOM_STATE_FINISHED
 
     await eventually(room_is_finished)
+    if sys.platform == "linux":  # gRPC's threads, which do most of the waking, must have it too.
+        threads = psutil.Process(processes["table"].pid).threads()
+        assert {os.sched_getscheduler(thread.id) for thread in threads} == {os.SCHED_BATCH}
     for process in processes.values():
         process.terminate()
         assert await process.wait() == 0
