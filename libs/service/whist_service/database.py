@@ -143,6 +143,11 @@ class Database:
                 await self._pool.release(connection, timeout=self._timeout_s)
         except OUTAGES as error:
             raise _not_answering() from error
+        except asyncpg.InternalServerError as error:
+            # Postgres has no code for a spent quota or a limit on file size, only this hint.
+            if getattr(error, "hint", None) == "Check free disk space.":
+                raise _not_answering() from error
+            raise
         finally:
             self._users -= 1
 
