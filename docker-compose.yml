@@ -1,4 +1,4 @@
-# A whole deployment on one machine. docs/operating.md is its manual.
+# A whole deployment on one machine. docs/operators/deploying.md is its manual.
 name: whist
 
 x-container: &container

@@ -30,7 +30,7 @@ with_secrets() { run_once --no-deps --entrypoint sh secrets -c "$1"; }
 
 insist_on_own_postgres() {
   [[ $'\n'$(compose config --services)$'\n' == *$'\npostgres\n'* ]] ||
-    fail "this is for compose's own Postgres; for yours, see docs/backup.md"
+    fail "this is for compose's own Postgres; for yours, see docs/operators/backup.md"
 }
 
 fail() {

@@ -41,7 +41,7 @@ async def restored(data: Path | None) -> None:
         if settings.database_url is None:
             raise SetupError("name the database with WHIST_DATABASE_URL, or a folder with --data")
         if not (settings.seal_key and settings.lobby_database_password):
-            raise SetupError("this needs more than one service's secrets; see docs/backup.md")
+            raise SetupError("this needs several services' secrets; see docs/operators/backup.md")
         private_key(settings, "seal_key")  # Found damaged later, it would leave the job half done.
         if settings.admin_database_password:
             await migrate(settings, SCHEMAS)

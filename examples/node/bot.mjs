@@ -1,4 +1,4 @@
-// Plays one game against the server's bot, as docs/clients.md describes: npm ci && node bot.mjs
+// Plays one game against the server's bot, as docs/clients/protocol.md describes: npm ci && node bot.mjs
 import { randomBytes, randomInt, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,4 @@
-"""Checks stored games by docs/fairness.md alone, with none of the project's own fairness code."""
+"""Checks stored games by docs/auditors/fairness.md alone, with none of our own fairness code."""
 
 import hashlib
 import hmac

@@ -224,7 +224,7 @@ async def test_streams_are_limited_spread_out_and_let_go(deployment, monkeypatch
         return (await scrape(behind))["whist_streams"] == 0
 
     await eventually(are_all_let_go)
-    metrics, manual = await scrape(port), (ROOT / "docs/monitoring.md").read_text()
+    metrics, manual = await scrape(port), (ROOT / "docs/operators/monitoring.md").read_text()
     assert (metrics["whist_web_open_calls"], metrics["whist_web_calls_total HUNG_UP"]) == (0, 3)
     assert all(name.split()[0] in manual for name in metrics if name.startswith("whist_"))
 

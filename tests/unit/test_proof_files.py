@@ -29,7 +29,7 @@ def edited(**changes):
 def test_the_vectors_in_the_specification_are_what_the_code_gives():
     randomness = [b"\xaa" * 32, b"", b"\xbb" * 32]
     chance = FairChance(bytes(range(32)), "00000000-0000-4000-8000-000000000000", randomness)
-    specification = (DOCS / "fairness.md").read_text()
+    specification = (DOCS / "auditors/fairness.md").read_text()
     for value in (
         frame("ab", 12, b"").hex(),
         chance._seed.hex(),

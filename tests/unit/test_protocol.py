@@ -72,7 +72,7 @@ def test_a_field_from_a_newer_release_is_not_passed_on():
 
 def test_every_reason_has_a_status_and_a_true_row_in_the_client_guide():
     assert set(STATUS_OF) == set(Reason.keys()) - {"ERROR_REASON_UNSPECIFIED"}
-    guide = (Path(__file__).parents[2] / "docs" / "errors.md").read_text()
+    guide = (Path(__file__).parents[2] / "docs/clients/errors.md").read_text()
     rows = re.findall(r"^\| `(\w+)` \| ([A-Z_]+) \|", guide, re.MULTILINE)
     assert dict(rows) == {reason: code.name for reason, code in STATUS_OF.items()}
 

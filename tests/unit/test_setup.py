@@ -34,7 +34,7 @@ def test_a_misspelt_setting_is_noticed(monkeypatch):
 
 
 def test_every_setting_is_in_the_manual():
-    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/operators/settings.md").read_text()
     settings = {f"WHIST_{name.upper()}" for name in Settings.model_fields}
     assert settings - set(re.findall(r"WHIST_\w+", manual)) == set()
 

@@ -1,4 +1,4 @@
-"""Checking games, receipts and whole servers, with no trust in the server. See docs/auditing.md."""
+"""Checking games, receipts and whole servers, with no trust in the server. See docs/auditors."""
 
 from whist_audit.failure import ProofError
 from whist_audit.keys import Keys, read_keys

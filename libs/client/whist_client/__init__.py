@@ -1,4 +1,4 @@
-"""The client SDK. It looks after tokens, request ids, retries and resuming. See docs/sdk.md."""
+"""The client SDK: tokens, request ids, retries and resuming. See docs/clients/sdk.md."""
 
 from whist_audit import ProofError, Receipt
 from whist_client.client import Client

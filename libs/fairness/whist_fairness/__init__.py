@@ -1,1 +1,1 @@
-"""Fair dealing: the commitment, the shuffle, the hash chain and the seal. See docs/fairness.md."""
+"""The commitment, the shuffle, the hash chain and the seal. See docs/auditors/fairness.md."""

@@ -1,4 +1,4 @@
-"""Knock-Out Whist as a pure decide/evolve core. docs/rules.md is the rule book."""
+"""Knock-Out Whist as a pure decide/evolve core. docs/players/rules.md is the rule book."""
 
 from whist_rules.cards import KNOCK, PACK, SUITS, Card, Knock, Move, Suit, parse_card, parse_move
 from whist_rules.decide import Command, MakeMove, Refusal, Start, Step, advance, decide

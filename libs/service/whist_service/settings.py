@@ -1,4 +1,4 @@
-"""Settings, from `WHIST_*` variables or from files of the same names. See docs/settings.md."""
+"""Settings, from `WHIST_*` variables or files of those names. See docs/operators/settings.md."""
 
 import difflib
 import os

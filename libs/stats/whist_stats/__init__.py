@@ -1,1 +1,1 @@
-"""Stats and ratings as folds over finished games. No I/O. See docs/stats.md."""
+"""Stats and ratings as folds over finished games. No I/O. See docs/players/stats.md."""

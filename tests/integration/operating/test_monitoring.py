@@ -39,7 +39,7 @@ async def test_the_metrics_count_what_happened_and_are_those_that_the_monitors_a
     alerts = (ROOT / "deploy/prometheus/alerts.yml").read_text()
     dashboard = (ROOT / "deploy/grafana/dashboards/whist.json").read_text()
     assert set(re.findall(r"whist_\w+", alerts + dashboard)) <= exported
-    manual = (ROOT / "docs/monitoring.md").read_text()
+    manual = (ROOT / "docs/operators/monitoring.md").read_text()
     families = {re.sub("_(bucket|count|sum)$", "", name) for name in exported}
     assert [n for n in (*families, *re.findall(r"alert: (\w+)", alerts)) if n not in manual] == []
 

@@ -174,7 +174,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The server has more work waiting than it can do soon. Send the same again after the delay."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
-    """Why a call or a command failed. docs/errors.md gives each reason's status and whether to retry.
+    """Why a call or a command failed. docs/clients/errors.md gives each reason's status and whether to retry.
 
     A failed call carries the name of its reason twice: in the trailer `whist-reason`, and in a
     google.rpc.ErrorInfo with the domain "whist". A time to wait before trying again is likewise in

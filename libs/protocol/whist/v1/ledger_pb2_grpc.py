@@ -94,7 +94,7 @@ class LedgerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetProof(self, request, context):
-        """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md.
+        """Gets the stored bytes of a game that is over, for checking. See docs/auditors/fairness.md.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,7 @@ class LedgerServiceStub:
     An auditor may also get a live game, as a spectator sees it.
     """
     GetProof: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.GetProofRequest, _ledger_pb2.GetProofResponse]
-    """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+    """Gets the stored bytes of a game that is over, for checking. See docs/auditors/fairness.md."""
     ListKeys: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListKeysRequest, _ledger_pb2.ListKeysResponse]
     """Lists every public key that the server has signed with, oldest first."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListGamesRequest, _ledger_pb2.ListGamesResponse]
@@ -68,7 +68,7 @@ class LedgerServiceAsyncStub(LedgerServiceStub):
     An auditor may also get a live game, as a spectator sees it.
     """
     GetProof: _aio.UnaryUnaryMultiCallable[_ledger_pb2.GetProofRequest, _ledger_pb2.GetProofResponse]  # type: ignore[assignment]
-    """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+    """Gets the stored bytes of a game that is over, for checking. See docs/auditors/fairness.md."""
     ListKeys: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListKeysRequest, _ledger_pb2.ListKeysResponse]  # type: ignore[assignment]
     """Lists every public key that the server has signed with, oldest first."""
     ListGames: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListGamesRequest, _ledger_pb2.ListGamesResponse]  # type: ignore[assignment]
@@ -104,7 +104,7 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.GetProofRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.GetProofResponse, _abc.Awaitable[_ledger_pb2.GetProofResponse]]:
-        """Gets the stored bytes of a game that is over, for checking. See docs/fairness.md."""
+        """Gets the stored bytes of a game that is over, for checking. See docs/auditors/fairness.md."""
 
     @_abc_1.abstractmethod
     def ListKeys(

@@ -22,7 +22,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 @_typing.final
 class Commitment(_message.Message):
     """The server's promise, made before any player adds randomness, to deal from one fixed secret.
-    docs/fairness.md gives the exact bytes that are signed.
+    docs/auditors/fairness.md gives the exact bytes that are signed.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -139,7 +139,7 @@ Global___TrumpsRecord: _TypeAlias = TrumpsRecord  # noqa: Y015
 
 @_typing.final
 class Rating(_message.Message):
-    """What is known of a player's strength. docs/stats.md has the model."""
+    """What is known of a player's strength. docs/players/stats.md has the model."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

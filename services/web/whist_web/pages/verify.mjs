@@ -1,5 +1,5 @@
 // Checks a Knockout Whist proof's chain, seal, commitment, deals, cuts and first dealer.
-// It follows docs/fairness.md, needs only WebCrypto, and does not check the play or any annulment.
+// It follows docs/auditors/fairness.md, needs only WebCrypto, and does not check the play or any annulment.
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 /** @typedef {Map<string, CryptoKey>} Keys */
