@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo up test test-browser test-compose chaos lint protos pins servers
+.PHONY: demo up test test-releases test-browser test-compose chaos lint protos pins servers
 
 demo: .venv/installed servers  ## Play a game on a throwaway stack.
 	@$(BIN)/whist demo $(ARGS)
@@ -11,6 +11,10 @@ up: .venv/installed servers  ## Serve gRPC on port 7400 and browsers on 7480, un
 
 test: .venv/installed-dev servers  ## Run the tests that need no browser and no containers.
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+test-releases: .venv/installed-dev servers  ## Hold this code to each release in the git history.
+	@$(BIN)/python -m tests.releases.installed
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/releases $(ARGS)
 
 test-browser: .venv/installed-dev node_modules  ## Play and replay in Chromium.
 	@$(BIN)/python -m whist_stack.programs chromium

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from tests.support.deployment import Deployment
-from tests.support.processes import run, whist
+from tests.support.processes import postgres_tool, whist
 from tests.support.wire import (
     Wire,
     WireGame,
@@ -22,16 +22,6 @@ from whist_cli.stack import SCHEMAS, SERVICES
 from whist_service.schemas import migrate
 from whist_stack.child import lasting_port
 from whist_stack.local import local_servers
-from whist_stack.programs import postgres_folders
-
-
-async def postgres_tool(name, servers, *arguments):
-    outcome = await run(
-        *(postgres_folders()[0] / name, "--username=postgres", f"--dbname={servers.database_url}"),
-        *arguments,
-        PGPASSWORD=servers.settings().required("admin_database_password"),
-    )
-    assert outcome.code == 0, outcome.err
 
 
 async def test_the_restore_drill(tmp_path):

@@ -7,6 +7,8 @@ from asyncio.subprocess import PIPE
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from whist_stack.programs import postgres_folders
+
 WHIST = (sys.executable, "-m", "whist_cli")
 
 
@@ -43,12 +45,21 @@ async def whist(*arguments, **variables):
     return await run(*WHIST, *arguments, **variables)
 
 
+async def postgres_tool(name, servers, *arguments):
+    outcome = await run(
+        *(postgres_folders()[0] / name, "--username=postgres", f"--dbname={servers.database_url}"),
+        *arguments,
+        PGPASSWORD=servers.settings().required("admin_database_password"),
+    )
+    assert outcome.code == 0, outcome.err
+
+
 @asynccontextmanager
-async def server_process(log, *arguments, **variables):
+async def server_process(log, *arguments, whist=WHIST, **variables):
     """Yields the process, with the address that it printed as `.address`, and any `.url`."""
     with log.open("a") as stderr:
         process = await asyncio.create_subprocess_exec(
-            *WHIST, *map(str, arguments), stdout=PIPE, stderr=stderr, env=environment(**variables)
+            *whist, *map(str, arguments), stdout=PIPE, stderr=stderr, env=environment(**variables)
         )
     try:
         line = (await process.stdout.readline()).decode()

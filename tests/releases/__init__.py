@@ -1,0 +1,1 @@
+"""Holds today's code to the two promises in docs/contributors/releases.md."""

@@ -1,0 +1,87 @@
+"""Programs that were written against a release work with today's server, and today's SDK."""
+
+import json
+
+import pytest
+
+from tests.releases.club import Club
+from tests.releases.installed import TODAY
+from tests.support.monitoring import scrape
+
+
+@pytest.fixture(scope="module")
+async def club(release, tmp_path_factory):
+    """Today's server, after the release's SDK has played on it and confirmed each game."""
+    club = Club(tmp_path_factory.mktemp("club"))
+    async with club.served_by(TODAY):
+        club.ids = await club.filled_by(release)
+        await club.whist(release, "key -o ~/keys.pem")
+        await club.whist(release, "export --all -o ~/exports")
+        yield club
+
+
+def as_far_as(old, new):
+    """The new value, less any keys that were added since the old one."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], value) for key, value in new.items() if key in old}
+    if isinstance(old, list) and isinstance(new, list):
+        return [*map(as_far_as, old, new), *new[len(old) :]]
+    return new
+
+
+async def test_its_command_plays_verifies_and_audits(release, club):
+    demo = json.loads(await club.whist(release, "demo --players 3 --rule starting_cards=2 --json"))
+    assert demo["state"] == "finished"
+    receipts = " ".join(f"--receipt ~/receipts/{f.name}" for f in club.folder.glob("receipts/*"))
+    assert "All 5 hold" in await club.whist(
+        release, f"verify ~/exports --key ~/keys.pem {receipts}"
+    )
+    await club.whist(release, f"audit --key ~/keys.pem -o ~/first {receipts}")
+    again = await club.whist(release, "audit --key ~/keys.pem --checkpoint ~/first -o ~/second")
+    assert "the stats equal a fresh count" in again
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "games",
+        "replay {finished} --timeline",
+        "replay {voided} --seat 1",
+        "stats Ben",
+        "stats Ben --history",
+        "stats Ben --rivals",
+        "leaderboard",
+        "verify ~/proof.json --key ~/keys.pem",
+        "audit --key ~/keys.pem -o ~/compared",
+        "admin log",
+        "admin games",
+        "simulate --games 2 --seed 1",
+    ],
+)
+async def test_todays_command_prints_the_json_that_its_command_does(release, club, line):
+    line = f"{line.format_map(club.ids)} --json"
+    printed = [await club.whist(installation, line) for installation in (release, TODAY)]
+    old, new = ([json.loads(each) for each in text.splitlines()] for text in printed)
+    assert old
+    assert as_far_as(old, new) == old
+
+
+async def test_its_programs_run_unchanged_on_todays_sdk(release, tmp_path):
+    async with (club := Club(tmp_path)).served_by(TODAY):
+        await club.filled_by(TODAY)
+        old, new = await club.seen_by(release), await club.seen_by(TODAY)
+        assert as_far_as(old, new) == old
+        bot = release.source / "examples" / "bot.py"
+        assert "I came in place" in await TODAY.program(bot, **club.variables)
+
+
+async def test_its_metrics_are_all_still_there(release, tmp_path):
+    async def metrics_of(installation, folder):
+        folder.mkdir()
+        async with (club := Club(folder)).served_by(installation):
+            await club.whist(installation, "demo --players 2 --rule starting_cards=1")
+            return {sample.split()[0] for sample in await scrape(club.monitoring)}
+
+    old = await metrics_of(release, tmp_path / "old")
+    assert "whist_moves_total" in old
+    assert old - await metrics_of(TODAY, tmp_path / "new") == set()

@@ -1,0 +1,103 @@
+"""A rolling upgrade: the release's replicas and today's share one database, and one game."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.releases.club import PASSWORD, errors_in
+from tests.releases.installed import TODAY
+from tests.support.deployment import Deployment, Node, next_where
+from tests.support.wire import (
+    Wire,
+    WireGame,
+    play_out,
+    reaches,
+    refused,
+    start_in_a_room,
+)
+from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED
+from whist_client import HouseRules
+from whist_stack.child import lasting_port
+from whist_stack.local import local_servers
+
+
+@pytest.fixture(scope="module")
+async def replicas(release, tmp_path_factory):
+    """The old is in mid-game as the new migrates. Each lobby calls the other's table."""
+    folder = tmp_path_factory.mktemp("upgrade")
+    async with local_servers(folder) as servers, AsyncExitStack() as stack:
+        deployment = Deployment(servers, "whist", stack)
+        old, new = (Node(deployment, f"127.0.0.1:{lasting_port()}") for _ in range(2))
+
+        async def start(installation, node, table):
+            process = installation.server(
+                folder / "log",
+                *("serve", "lobby", "table", "ledger"),
+                WHIST_SECRETS_DIR=servers.secrets,
+                WHIST_DATABASE_URL=servers.database_url,
+                WHIST_NATS_URL=servers.nats_url,
+                WHIST_LISTEN=node.address,
+                WHIST_TABLE_ADDRESS=table.address,
+            )
+            await stack.enter_async_context(process)
+
+        await start(release, old, table=new)
+        game = await WireGame.dealt(old)
+        await game.play(moves=4)
+        for client in game.clients:  # So that the old lobby has prepared its statements.
+            await client.leave_room((await client.create_room(2)).id)
+        await start(TODAY, new, table=old)
+        yield {"old": old, "new": new, "game": game}
+    assert errors_in(folder / "log") == []
+
+
+@pytest.fixture(params=[("old", "new"), ("new", "old")], ids="-then-".join)
+def pair(replicas, request):
+    return [replicas[name] for name in request.param]
+
+
+async def test_a_game_in_play_goes_on_with_each_move_on_the_other_replica(replicas):
+    game = replicas["game"]
+    ways, last = [game, game.through(replicas["new"])], None
+    while moved := await ways[0].play(moves=1):
+        ways.reverse()
+        seat, command, sequence = last = moved
+        retried_at = next(each for each in ways[0].seats if each.token == seat.token)
+        assert await retried_at.submit(game.id, command) == sequence
+    replay = await game.clients[0].replay(game.id)
+    assert replay.events[last[2] - 1].request_id == last[1].request_id
+    assert replay.game.result.standings
+
+
+async def test_players_on_both_share_a_room_a_game_and_its_figures(pair):
+    players = [await node.client() for node in pair]
+    room_id, game_id = await start_in_a_room(players, HouseRules(starting_cards=3))
+    said = await players[0].say(room_id, "good luck")
+    assert await next_where(players[1].chat(room_id), bool) == said
+    await asyncio.gather(*(game.confirm() for game in await play_out(players, game_id)))
+    for player in players:
+        await reaches(player, room_id, ROOM_STATE_FINISHED)
+    first, second = [await player.stats(players[0].player.id) for player in players]
+    assert (first.games, first) == (1, second)
+    assert len({(await player.rematch(room_id)).id for player in players}) == 1
+
+
+async def test_a_quick_match_seats_players_from_both(pair):
+    players = [await node.client() for node in pair]
+    first, second = await asyncio.gather(*(player.quick_match(2) for player in players))
+    assert first.game_id == second.game_id != ""
+
+
+async def test_a_password_and_a_ban_on_one_hold_on_the_other(pair):
+    here, there = pair
+    player, elsewhere = await here.client(), await there.visitor()
+    name = (await player.register(PASSWORD)).player.name
+    await elsewhere.sign_in(name, PASSWORD)
+    assert not (await elsewhere.account()).guest
+    game_id = await Wire.as_service(here).open_game([player, await here.client()])
+    stream, _ = await Wire.of(there, elsewhere).join(game_id)
+    await (await here.key_holder()).admin.ban(player.player.id, "for a test")
+    with refused("PLAYER_BANNED"):
+        while await stream.read():
+            pass
