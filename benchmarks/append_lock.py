@@ -13,11 +13,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from whist_eventlog import SCHEMA
-from whist_eventlog.reader import SQL
+from whist_eventlog.postgres import SQL
 from whist_fairness.proofs import CHAIN_START
-from whist_service.database import Database
-from whist_service.logs import configure_logs
-from whist_service.schemas import migrate
+from whist_service.postgres.database import Database
+from whist_service.postgres.schemas import migrate
+from whist_service.process.logs import configure_logs
 from whist_stack.local import local_servers
 
 WRITERS = 3
@@ -34,7 +34,7 @@ async def count_commits(database: Database, batch_size: int) -> int:
             game_ids, last_hash = [uuid.uuid4() for _ in range(batch_size)], CHAIN_START
         hashes = [os.urandom(32) for _ in BODIES]
         rows = [(id_, last_hash, BODIES, hashes, None, now, False, [id_]) for id_ in game_ids]
-        assert len(await database.fetch(SQL["append"], rows)) == batch_size
+        assert len(await SQL.append(database, batch=rows)) == batch_size
         commits, last_hash = commits + 1, hashes[-1]
     return commits
 

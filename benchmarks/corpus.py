@@ -20,11 +20,11 @@ from whist.v1.table_pb2 import PHASE_OVER
 from whist_fairness.proofs import Signer, key_id_of
 from whist_protocol.cards import encode_rules
 from whist_rules import HouseRules, view_of
-from whist_service.database import Connection
-from whist_table.commands import Action, AddRandomness, Command, TakeTurn
-from whist_table.decisions import decide_command
-from whist_table.recording import first_event, next_events
-from whist_table.state import GameState
+from whist_service.postgres.database import Connection
+from whist_table.game.commands import Action, AddRandomness, PlayerCommand, TakeTurn
+from whist_table.game.decisions import decide
+from whist_table.game.recording import first_event, next_events
+from whist_table.game.state import GameState
 
 GAMES = 50_000
 PLAYERS = [str(uuid.UUID(bytes=Random(n).randbytes(16), version=4)) for n in range(10_000)]
@@ -45,7 +45,7 @@ def play(number: int) -> bytes:
     )
     setup.turn_timeout.FromSeconds(30)
     game_id = str(uuid.uuid4())
-    stored = [first_event(game_id, setup, signer, now_ms, now_ms + 10_000)]
+    stored = [first_event(game_id, setup, rng.randbytes(32), signer, now_ms, now_ms + 10_000)]
     state = GameState(stored[0])
     while state.phase != PHASE_OVER:
         action: Action = AddRandomness(rng.randbytes(32))
@@ -53,13 +53,12 @@ def play(number: int) -> bytes:
         if state.turn:
             seat = state.turn.seat
             action = TakeTurn(state.turn.number, rng.choice(view_of(state.game, seat).legal_moves))
-        events, _ = decide_command(state, seat, Command(str(uuid.uuid4()), action), now_ms)
-        for each in next_events(game_id, state.last, events, signer, now_ms):
-            state.apply(each)
-            stored.append(each)
+        command = PlayerCommand(setup.seats[seat].player_id, str(uuid.uuid4()), action)
+        state.evolve(added := next_events(state, decide(state, command, now_ms), signer, now_ms))
+        stored += added
     bodies, hashes = [each.body for each in stored], [each.hash for each in stored]
     return SealedRecord(
-        id=game_id, bodies=bodies, hashes=hashes, seal=state.seal
+        id=game_id, bodies=bodies, hashes=hashes, seal=state.last.seal
     ).SerializeToString()
 
 

@@ -6,8 +6,8 @@ import time
 from harness import bench, free_address, start_game
 
 from whist.v1.events_pb2 import ACTOR_CLOCK, Event
-from whist_eventlog.reader import EventLog
-from whist_service.database import Database
+from whist_eventlog.postgres import PostgresStore
+from whist_service.postgres.database import Database
 
 GAMES = 50
 TURN_S = 8
@@ -31,9 +31,9 @@ async def main() -> None:
         await asyncio.sleep(TURN_S + 5)
 
         database = await Database.connect(stack.servers.settings(), "table")
-        late_s = []
+        store, late_s = PostgresStore(database, database), []
         for game_id, deadline_s in deadlines_s.items():
-            events: list[Event] = [each.event for each in await EventLog(database).game(game_id)]
+            events: list[Event] = [each.event for each in await store.game(game_id)]
             moved = next(event for event in events if event.actor == ACTOR_CLOCK)
             late_s.append(moved.time.ToMilliseconds() / 1000 - deadline_s)
         database.close()

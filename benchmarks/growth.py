@@ -16,8 +16,8 @@ from corpus import GAMES, load_corpus
 
 from whist_bench.stack import running_stack
 from whist_cli.stack import SCHEMAS
-from whist_service.logs import configure_logs
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
+from whist_service.process.logs import configure_logs
 from whist_stack.local import local_servers
 
 RUNS = 3

@@ -19,6 +19,7 @@ from whist.v1.lobby_pb2_grpc import LobbyServiceStub
 from whist_client import Client, WhistError
 from whist_lobby.rooms.store import SQL
 from whist_protocol.channels import bearer, open_channel
+from whist_service.calls.paging import Page
 
 ACCOUNTS = 100_000
 ROOMS = 10_000
@@ -50,14 +51,19 @@ async def flood(server: str) -> None:
 
 
 async def print_plans(admin: "asyncpg.Connection[asyncpg.Record]", room: Room) -> None:
-    queries: dict[str, tuple[object, ...]] = {
-        "listed": ("open", ROOMS // 2, 51),
-        "room": (room.id,),
-        "id_for_code": ("ABCDEF",),
-        "count_current": (room.host_id,),
+    class Explaining:
+        async def fetch(self, query: str, *arguments: object) -> list[list[str]]:
+            lines = await admin.fetch(f"explain {query}", *arguments)
+            return [[" ".join(line for (line,) in lines)]]
+
+    queries: dict[str, dict[str, object]] = {
+        "listed": {"page": Page("open", 50, ROOMS // 2)},
+        "room": {"id": room.id},
+        "id_for_code": {"code": "ABCDEF"},
+        "count_current": {"player": room.host_id},
     }
     for name, arguments in queries.items():
-        plan = "\n".join(line for (line,) in await admin.fetch(f"explain {SQL[name]}", *arguments))
+        plan = str(await getattr(SQL, name)(Explaining(), **arguments))
         scans = re.findall(r"(?:Seq|Index|Index Only) Scan (?:Backward )?(?:using|on) \w+", plan)
         print(f"{name}: {'; '.join(scans)}")
 

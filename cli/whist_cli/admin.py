@@ -16,7 +16,7 @@ from whist_cli.restored import restored
 from whist_cli.running import asynchronous, first
 from whist_client import Client
 from whist_protocol.events import player_ids
-from whist_service.tokens import ROLES
+from whist_service.access.tokens import ROLES
 
 _SECONDS_IN: Final = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _UNDONE: Final = {ACT_OUTCOME_PENDING: "(pending)", ACT_OUTCOME_REFUSED: "(refused)"}

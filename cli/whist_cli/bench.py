@@ -19,9 +19,9 @@ from whist_cli.options import json_option, read_server
 from whist_cli.running import asynchronous
 from whist_cli.stack import SCHEMAS
 from whist_client import Client
-from whist_service.logs import configure_logs
-from whist_service.ports import allow_many_connections
-from whist_service.scheduling import schedule_in_batches
+from whist_service.process.logs import configure_logs
+from whist_service.process.ports import allow_many_connections
+from whist_service.process.scheduling import schedule_in_batches
 
 _SPARE_FILES: Final = 200
 

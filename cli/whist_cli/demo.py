@@ -21,7 +21,7 @@ from whist_cli.running import run
 from whist_cli.stack import local_stack
 from whist_client import Client, WhistError
 from whist_rules import HouseRules
-from whist_service.logs import configure_logs
+from whist_service.process.logs import configure_logs
 
 NAMES: Final = ("Amber", "Birch", "Cedar", "Dune", "Ember", "Fern", "Grove")
 GAMES_AT_ONCE: Final = 8

@@ -16,10 +16,10 @@ from whist.v1.accounts_pb2 import Session
 from whist.v1.players_pb2 import ROLE_OPERATOR, Player
 from whist_client import Client, WhistError
 from whist_protocol.channels import TLS_SCHEME
+from whist_service.access.keys import private_key
+from whist_service.access.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_service.clock import system_clock
-from whist_service.keys import private_key
 from whist_service.settings import SetupError, load_settings
-from whist_service.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_stack.credentials import write_file
 
 FIRST_CONTACT_S: Final = 3

@@ -11,12 +11,12 @@ from whist_audit import read_keys
 from whist_cli.identity import default_data_folder
 from whist_cli.running import run
 from whist_cli.stack import SCHEMAS, SERVICES, local_stack
-from whist_service.garbage import short_pauses
-from whist_service.host import Host, serving
-from whist_service.logs import configure_logs
-from whist_service.ports import check_port_is_free
-from whist_service.scheduling import schedule_in_batches
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
+from whist_service.process.garbage import short_pauses
+from whist_service.process.host import Host, serving
+from whist_service.process.logs import configure_logs
+from whist_service.process.ports import check_port_is_free
+from whist_service.process.scheduling import schedule_in_batches
 from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import credentials
 from whist_stack.certificate import read_certificate

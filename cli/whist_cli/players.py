@@ -9,7 +9,7 @@ from whist.v1.events_pb2 import GameSetup
 from whist.v1.players_pb2 import Account
 from whist_cli.display import printable, when
 from whist_client import Client
-from whist_service.tokens import KEY_HOLDER, ROLE_NAMES
+from whist_service.access.tokens import KEY_HOLDER, ROLE_NAMES
 
 _IDS_PER_CALL: Final = 350
 

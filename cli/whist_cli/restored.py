@@ -11,12 +11,12 @@ from whist.v1.events_pb2 import Ruling
 from whist_cli.running import asynchronous
 from whist_cli.stack import SCHEMAS
 from whist_lobby.restoring import mend_after_restore
+from whist_service.access.keys import private_key
+from whist_service.access.tokens import KEY_HOLDER
 from whist_service.clock import system_clock
-from whist_service.keys import private_key
-from whist_service.logs import configure_logs
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
+from whist_service.process.logs import configure_logs
 from whist_service.settings import SetupError, load_settings
-from whist_service.tokens import KEY_HOLDER
 from whist_stack.local import local_servers
 from whist_table.restoring import void_live_games
 

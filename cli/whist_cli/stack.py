@@ -9,10 +9,10 @@ import whist_eventlog
 import whist_ledger.app
 import whist_lobby.app
 import whist_table.app
-from whist_service import revocations
-from whist_service.host import Host, Service, serving
-from whist_service.ports import check_port_is_free
-from whist_service.schemas import migrate
+from whist_service.access import revocations
+from whist_service.postgres.schemas import migrate
+from whist_service.process.host import Host, Service, serving
+from whist_service.process.ports import check_port_is_free
 from whist_stack.local import LocalServers, local_servers
 
 SERVICES: Final[dict[str, Service]] = {

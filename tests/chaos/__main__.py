@@ -22,7 +22,7 @@ from tests.chaos.report import print_report
 from tests.chaos.sabotage import SABOTAGES
 from whist_cli.running import run
 from whist_client import RandomnessLeftOutWarning
-from whist_service.logs import configure_logs
+from whist_service.process.logs import configure_logs
 
 TIME_TO_FINISH_S = 120
 

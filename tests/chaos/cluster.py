@@ -14,7 +14,7 @@ from tests.support.deployment import eventually
 from tests.support.processes import environment
 from tests.support.proxy import Proxy
 from whist_cli.stack import SCHEMAS, SERVICES
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
 from whist_stack.child import Child, lasting_port
 from whist_stack.credentials import make_secrets, nats_authorization, read_secret, share_secrets
 from whist_stack.local import LocalServers

@@ -51,6 +51,6 @@ async def hold_inquest(cluster, players):
 async def _ledger_rows(postgres):
     generation = await postgres.fetchval("select id from ledger.generations where state = 'live'")
     rows = Counter()
-    for (table,) in await postgres.fetch(SQL["tables_of"], generation):
+    for (table,) in await SQL.tables_of(postgres, id=generation):
         rows.update(text for (text,) in await postgres.fetch(f"select r::text from {table} as r"))
     return generation, rows

@@ -11,9 +11,9 @@ from whist_cli.main import main
 
 
 def forget_request_ids():
-    from whist_table import live_game
+    from whist_table.replica import runner
 
-    live_game.earlier_answer = lambda *_: None
+    runner.earlier_answer = lambda *_: None
 
 
 def acknowledge_before_the_commit():

@@ -19,7 +19,7 @@ from tests.support.wire import (
 )
 from whist.v1.lobby_pb2 import ROOM_STATE_CLOSED, ROOM_STATE_FINISHED
 from whist_cli.stack import SCHEMAS, SERVICES
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
 from whist_stack.child import lasting_port
 from whist_stack.local import local_servers
 

@@ -22,7 +22,7 @@ from whist.v1.house_rules_pb2 import HouseRules
 from whist.v1.lobby_pb2 import CreateRoomRequest, ListRoomsRequest
 from whist_protocol.cards import ENCODED_CARDS
 from whist_protocol.errors import Reason
-from whist_service.tokens import PLAYERS, Caller, issue_token
+from whist_service.access.tokens import PLAYERS, Caller, issue_token
 
 
 def bad_commands(update):

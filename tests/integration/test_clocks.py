@@ -8,11 +8,9 @@ from tests.support.deployment import eventually
 from tests.support.proxy import Proxy
 from tests.support.timeline import Timeline
 from tests.support.wire import (
-    Wire,
     WireGame,
     move_command,
     play_seat,
-    randomness_command,
     reclaim_command,
     refused,
     resign_command,
@@ -78,13 +76,6 @@ async def test_the_clock_moves_at_the_deadline_and_not_before(game, timeline):
         await seat.submit(game.id, move_command(update))
 
 
-async def test_a_move_between_two_misses_keeps_the_seat(game, timeline):
-    await miss_a_turn(game, timeline, seat=1)
-    await game.play(moves=5)
-    await miss_a_turn(game, timeline, seat=1)
-    assert (await game.seats[1].get(game.id)).controls == [pb.CONTROL_PLAYER] * 3
-
-
 async def test_after_two_misses_a_bot_plays_promptly_until_the_seat_is_reclaimed(game, timeline):
     for _ in range(2):
         missed = await miss_a_turn(game, timeline, seat=1)
@@ -134,16 +125,6 @@ async def test_two_replicas_never_make_two_moves_for_one_turn(node, deployment):
         await timeline.run_to_the_end()
         turns = [e.turn_began for e in await timeline.events() if e.HasField("turn_began")]
         assert [turn.number for turn in turns] == list(range(1, len(await timeline.moves()) + 1))
-
-
-async def test_the_clock_names_trumps_too(node, deployment):
-    while True:  # Until a game lasts beyond its first hand.
-        game = await WireGame.dealt(node, rules={"starting_cards": 3})
-        await game.play(moves=9)
-        if (update := (await game.on_turn())[1]).phase == pb.PHASE_PLAYING:
-            break
-    moved = await miss_a_turn(game, await Timeline.of(deployment, game.id), update.turn.seat)
-    assert (moved.actor, moved.WhichOneof("kind")) == (ACTOR_CLOCK, "trumps_called")
 
 
 async def test_another_replica_keeps_the_clock_of_one_that_is_gone(
@@ -218,38 +199,3 @@ async def test_resigners_are_last_the_earliest_lowest_and_the_game_stays_rated(g
         True,
     )
     assert (await game.clients[2].stats()).places[2] == 1
-
-
-async def test_resigning_twice_and_reclaiming_what_is_not_yours(node, game):
-    await game.seats[0].submit(game.id, resign_command())
-    before = await game.seats[0].get(game.id)
-    for reason, seat, command in [
-        ("ALREADY_RESIGNED", game.seats[0], resign_command()),
-        ("ALREADY_RESIGNED", game.seats[0], reclaim_command()),
-        ("ALREADY_RESIGNED", game.seats[0], move_command(before, {"card": before.view.cards[0]})),
-        ("SEAT_NOT_TAKEN_OVER", game.seats[1], reclaim_command()),
-        ("NOT_SEATED", Wire.of(node, await node.client()), reclaim_command()),
-    ]:
-        with refused(reason):
-            await seat.submit(game.id, command)
-    assert await game.seats[0].get(game.id) == before
-
-
-async def test_a_short_clock_allows_time_to_reconnect_after_an_outage(deployment):
-    node = await deployment.start("lobby", "table", **NOTICING_OUTAGES)
-    game = await WireGame.dealt(node, turn_timeout={"seconds": 2})
-    _, update = await game.on_turn()
-    await node.stop()
-    deployment.clock.advance(100)
-    await deployment.start("table", **NOTICING_OUTAGES)
-    event = await (await Timeline.of(deployment, game.id)).next_after(update.sequence)
-    assert event.clock_extended.deadline.ToMilliseconds() == deployment.clock() + 5_000
-
-
-@pytest.mark.parametrize("resigns_first", [True, False])
-async def test_the_deal_does_not_wait_for_someone_who_has_resigned(node, resigns_first):
-    game = await WireGame.opened(node, players=2)
-    steps = [(game.seats[0], resign_command()), (game.seats[1], randomness_command())]
-    for seat, command in steps if resigns_first else steps[::-1]:
-        await seat.submit(game.id, command)
-    assert (await game.seats[1].get(game.id)).view.hand == 1

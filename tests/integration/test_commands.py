@@ -16,7 +16,7 @@ from tests.support.wire import (
     refused,
 )
 from whist.v1.events_pb2 import VISIBILITY_PRIVATE
-from whist_table import live_game
+from whist_table.replica import runner
 
 
 async def test_a_retry_gets_the_first_answer_from_any_replica_even_after_the_game(node, deployment):
@@ -131,14 +131,14 @@ async def test_while_postgres_is_down_commands_are_unavailable_and_then_play_res
 
 async def test_a_fault_in_one_game_tells_nothing_and_harms_no_other(node, monkeypatch):
     broken, sound = await WireGame.dealt(node), await WireGame.dealt(node)
-    decide = live_game.decide_command
+    decide = runner.decide
 
     def decide_or_fail(state, *arguments):
         if state.opened.game_id == broken.id:
             raise RuntimeError("a secret")
         return decide(state, *arguments)
 
-    monkeypatch.setattr(live_game, "decide_command", decide_or_fail)
+    monkeypatch.setattr(runner, "decide", decide_or_fail)
     with pytest.raises(Exception, match="the server failed; reference") as caught:
         await broken.play(moves=1)
     assert "a secret" not in str(caught.value)

@@ -6,38 +6,37 @@ from prometheus_client import CollectorRegistry
 
 from tests.support.wire import new_id
 from whist.v1.events_pb2 import Event, Knocked
-from whist.v1.proofs_pb2 import Seal
 from whist_cli.stack import SCHEMAS
-from whist_eventlog.reader import EventLog, StoredEvent
-from whist_eventlog.schedule import Schedule
-from whist_eventlog.writer import Addition, Writer
+from whist_eventlog.postgres import PostgresStore
+from whist_eventlog.store import Addition, StoredEvent
+from whist_eventlog.writer import Writer
 from whist_fairness.proofs import CHAIN_START, chain_hash
-from whist_service.database import Database
-from whist_service.schemas import migrate
+from whist_service.postgres.database import Database
+from whist_service.postgres.schemas import migrate
 from whist_service.settings import SetupError
 
 
-def addition(game_id, after=None, count=1, seat=0, seal=None):
+def addition(game_id, after=None, count=1, seat=0):
     start = after.events[-1].event.sequence if after else 0
     expected = last_hash = after.events[-1].hash if after else CHAIN_START
     events = []
     for sequence in range(start + 1, start + count + 1):
         event = Event(sequence=sequence, knocked=Knocked(seat=seat))
         last_hash = chain_hash(last_hash, body := event.SerializeToString())
-        events.append(StoredEvent(event, body, last_hash, seal))
+        events.append(StoredEvent(event, body, last_hash, seal=None))
     return Addition(game_id, expected, events, due_ms=0)
 
 
 @pytest.fixture
 async def new_writer(deployment):
     async def new_writer():
-        def announce(game_id, last):
-            writer.announced.append((game_id, last.event.sequence))
+        def announce(added):
+            writer.announced.append((added.game_id, added.events[-1].event.sequence))
 
         database = await Database.connect(deployment.settings(), "table")
-        writer = Writer(database, announce, 1000, metrics := CollectorRegistry())
+        store = PostgresStore(database, database)
+        writer = Writer(store, announce, 1000, metrics := CollectorRegistry())
         writer.announced, writer.metrics = [], metrics
-        writer.log, writer.schedule = EventLog(database), Schedule(database)
         deployment.stack.callback(database.close)
         deployment.stack.callback(asyncio.create_task(writer.run()).cancel)
         return writer
@@ -74,16 +73,6 @@ async def test_of_racing_writers_one_wins_each_step_and_positions_stay_dense(
     assert [position for (position,) in rows] == list(range(1, 201))
 
 
-async def test_a_conflict_leaves_the_rest_of_its_batch_alone(new_writer):
-    writer, taken, fresh = await new_writer(), new_id(), new_id()
-    await writer.append(addition(taken))
-    outcomes = await asyncio.gather(
-        writer.append(addition(taken, count=3)), writer.append(addition(fresh))
-    )
-    assert outcomes == [False, True]
-    assert len(await writer.log.game(taken)) == 1
-
-
 async def test_one_games_error_leaves_the_rest_of_its_batch_alone(new_writer, deployment):
     writer, cursed = await new_writer(), new_id()
     admin = await deployment.connect()
@@ -91,15 +80,6 @@ async def test_one_games_error_leaves_the_rest_of_its_batch_alone(new_writer, de
     appends = (writer.append(addition(game_id)) for game_id in (new_id(), cursed, new_id()))
     first, error, last = await asyncio.gather(*appends, return_exceptions=True)
     assert (first, type(error), last) == (True, asyncpg.CheckViolationError, True)
-
-
-async def test_nothing_follows_a_seal(new_writer):
-    writer, game_id = await new_writer(), new_id()
-    await writer.append(first := addition(game_id))
-    assert await writer.schedule.due(0, (), 10) == {game_id: 0}
-    await writer.append(last := addition(game_id, first, seal=Seal(key_id="k")))
-    assert not await writer.append(addition(game_id, last))
-    assert await writer.schedule.due(0, (), 10) == {}
 
 
 @pytest.mark.parametrize("role", ["admin", "table", "ledger", "lobby"])

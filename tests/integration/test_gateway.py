@@ -257,6 +257,6 @@ async def test_the_pages_are_small_self_contained_and_guarded(web):
 
 async def test_a_request_id_reaches_the_service(node, web, monkeypatch):
     adopted, request_id = [], new_id()
-    monkeypatch.setattr("whist_service.rpc.adopt_request_id", adopted.extend)
+    monkeypatch.setattr("whist_service.calls.router.adopt_request_id", adopted.extend)
     await web.post("LedgerService/ListKeys", {}, {"whist-request-id": request_id})
     assert request_id in adopted

@@ -91,7 +91,7 @@ async def test_a_stuck_bot_loses_its_choice_and_costs_the_next_player_no_time(
         released.wait(60)
 
     monkeypatch.setitem(STRATEGIES, "easy", stuck)
-    monkeypatch.setattr("whist_table.thinking.TIME_TO_THINK_S", 0.2)
+    monkeypatch.setattr("whist_table.bots.TIME_TO_THINK_S", 0.2)
     node = await deployment.start("lobby", "table", bot_pause_ms=0)
     game = await WireGame.dealt(node, players=1, bots=["easy"], rules={"starting_cards": 1})
     await play_seat(game.clients[0], game.id)

@@ -18,9 +18,8 @@ from tests.support.wire import (
 )
 from whist.v1 import table_pb2 as pb
 from whist.v1.table_pb2_grpc import TableServiceStub
-from whist_table import app as table_app
-from whist_table import follower
-from whist_table.live_game import LiveGame
+from whist_table.replica import follower, replica
+from whist_table.replica.runner import GameRunner
 
 
 async def test_a_move_makes_one_message_for_each_viewer(node):
@@ -84,7 +83,7 @@ async def test_a_second_device_and_a_bad_token_do_not_disturb_a_stream(node):
 
 
 async def test_a_quiet_stream_gets_heartbeats(deployment, monkeypatch):
-    monkeypatch.setattr(table_app, "HEARTBEAT_S", 0.05)
+    monkeypatch.setattr(replica, "HEARTBEAT_S", 0.05)
     game = await WireGame.dealt(await deployment.start("lobby", "table"))
     stream, first = await game.seats[0].join(game.id)
     first.ClearField("view")
@@ -137,7 +136,7 @@ async def test_streams_and_calls_are_limited(deployment):
 async def test_finished_and_idle_games_leave_memory(node, deployment):
     def in_memory():
         gc.collect()
-        return {each.id for each in gc.get_objects() if type(each) is LiveGame}
+        return {each.id for each in gc.get_objects() if type(each) is GameRunner}
 
     async def has_left(game_id, seconds_passing=0):
         deployment.clock.advance(seconds_passing)

@@ -12,10 +12,10 @@ from whist.v1.accounts_pb2 import Session
 from whist.v1.players_pb2 import ROLE_OPERATOR
 from whist_cli.stack import SERVICES
 from whist_client import Client
-from whist_service.host import serving
-from whist_service.keys import private_key
+from whist_service.access.keys import private_key
+from whist_service.access.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
+from whist_service.process.host import serving
 from whist_service.settings import Settings
-from whist_service.tokens import KEY_HOLDER, PLAYERS, Caller, issue_token
 from whist_stack.child import free_port
 from whist_web.app import serving_web
 

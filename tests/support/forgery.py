@@ -1,8 +1,8 @@
 """Games played offline by the table's own code, and a forger who holds the real key."""
 
 import uuid
+from contextlib import suppress
 from random import Random
-from unittest.mock import patch
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -10,23 +10,30 @@ from whist.v1.events_pb2 import VISIBILITY_PUBLIC, Event, GameSetup
 from whist.v1.proofs_pb2 import Proof, Seal, SealedRecord
 from whist.v1.table_pb2 import CONTROL_TAKEN_OVER, PHASE_OVER
 from whist_audit import Keys
-from whist_eventlog.schedule import Outage
+from whist_eventlog.store import Outage
 from whist_fairness import proofs
 from whist_protocol.cards import encode_rules
 from whist_protocol.errors import WhistError
 from whist_rules import HouseRules, view_of
-from whist_table.clocks import InService, decide_when_due
-from whist_table.commands import AddRandomness, Command, ReclaimSeat, Resign, TakeTurn
-from whist_table.decisions import decide_command
-from whist_table.recording import first_event, next_events
-from whist_table.state import GameState
+from whist_table.game.commands import (
+    AddRandomness,
+    PlayerCommand,
+    ReclaimSeat,
+    Resign,
+    ServerMove,
+    TakeTurn,
+)
+from whist_table.game.deadlines import AskBot, InService, what_is_due
+from whist_table.game.decisions import decide
+from whist_table.game.recording import first_event, next_events
+from whist_table.game.state import GameState
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(range(32)))
 KEYS = Keys([KEY.public_key()])
 START_MS = 1_767_225_600_000
 
 
-async def played(seed, seats=3, rules=None, mishaps=0.0):
+def played(seed, seats=3, rules=None, mishaps=0.0):
     """A game's events. With some chance of each, players dawdle, resign and so on."""
     rng, signer, now_ms = Random(seed), proofs.Signer(KEY), START_MS
 
@@ -40,31 +47,27 @@ async def played(seed, seats=3, rules=None, mishaps=0.0):
         visibility=VISIBILITY_PUBLIC,
         turn_timeout={"seconds": 30},
     )
-    with patch("secrets.token_bytes", rng.randbytes):
-        state = GameState(first_event(game_id := new_id(), setup, signer, now_ms, now_ms + 10_000))
+    state = GameState(
+        first_event(new_id(), setup, rng.randbytes(32), signer, now_ms, now_ms + 10_000)
+    )
     history = [state.opening]
     while state.phase != PHASE_OVER:
         now_ms += 1000
         seat, action = _next_action(state, rng, mishaps)
         if action:
-            try:
-                events, _ = decide_command(state, seat, Command(new_id(), action), now_ms)
-            except WhistError:
-                continue
+            command = PlayerCommand(setup.seats[seat].player_id, new_id(), action)
         else:
             now_ms = max(now_ms, state.countdown.deadline_ms)
             outage = Outage(now_ms - 5000, now_ms) if rng.random() < mishaps else None
-            with patch("whist_table.clocks.ask_bot", _first_legal_move):
-                due = decide_when_due(state, InService(now_ms, outage), now_ms.__int__, 0)
-                events, _ = await due
-        for stored in next_events(game_id, state.last, events, signer, now_ms):
-            state.apply(stored)
-            history.append(stored.event)
+            command = what_is_due(state, InService(now_ms, outage), now_ms, 0)
+            if isinstance(command, AskBot):
+                command = ServerMove(command.view.legal_moves[0])
+        with suppress(WhistError):
+            state.evolve(
+                stored := next_events(state, decide(state, command, now_ms), signer, now_ms)
+            )
+            history += [each.event for each in stored]
     return history
-
-
-async def _first_legal_move(_, view):
-    return view.legal_moves[0]
 
 
 def _next_action(state, rng, mishaps):

@@ -11,7 +11,7 @@ from testcontainers.community.nats import NatsContainer
 from testcontainers.community.postgres import PostgresContainer
 
 from whist_cli.stack import SCHEMAS
-from whist_service.schemas import migrate
+from whist_service.postgres.schemas import migrate
 from whist_stack.credentials import make_secrets, read_secret
 from whist_stack.local import LocalServers, local_servers
 

@@ -21,8 +21,8 @@ from whist.v1.table_control_pb2_grpc import TableControlServiceStub
 from whist.v1.table_pb2_grpc import TableServiceStub
 from whist_protocol.channels import bearer, open_channel
 from whist_protocol.errors import STATUS_OF, WhistError
-from whist_service.keys import private_key
-from whist_service.tokens import SERVICES, Caller, issue_token
+from whist_service.access.keys import private_key
+from whist_service.access.tokens import SERVICES, Caller, issue_token
 
 
 def new_id():

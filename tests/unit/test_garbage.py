@@ -1,7 +1,7 @@
 import asyncio
 import weakref
 
-from whist_service import garbage
+from whist_service.process import garbage
 
 
 class Ring:

@@ -9,7 +9,7 @@ import pytest
 from whist_lobby.matching.grouping import Waiting, form_tables
 from whist_lobby.rooms.codes import new_code, read_code
 from whist_protocol.errors import WhistError
-from whist_service.addresses import client_address
+from whist_service.access.addresses import client_address
 
 
 def tables(queue, seats):

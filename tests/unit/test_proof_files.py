@@ -14,7 +14,7 @@ from whist_audit.checkpoint import Checkpoint, SealLine, differences
 from whist_fairness.framing import frame
 from whist_fairness.proofs import annulment_id
 from whist_fairness.shuffle import FairChance
-from whist_service.keys import new_private_pem
+from whist_service.access.keys import new_private_pem
 
 DOCS = Path(__file__).parents[2] / "docs"
 TEXT = (DOCS / "vectors" / "honest.json").read_text()

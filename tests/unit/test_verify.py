@@ -16,18 +16,18 @@ from whist_rules import HouseRules
 
 
 @pytest.mark.parametrize("seats", SEAT_COUNTS)
-async def test_whatever_an_honest_table_records_holds(seats):
+def test_whatever_an_honest_table_records_holds(seats):
     kinds = Counter()
     for seed, rules in enumerate(list(every_mix_of_rules(seats))[::3]):
-        events = await played(seed, seats, rules, mishaps=0.3)
+        events = played(seed, seats, rules, mishaps=0.3)
         assert verify(sealed(events), KEYS).events == events
         kinds.update(event.WhichOneof("kind") for event in events)
     assert {"seat_taken_over", "seat_reclaimed", "player_resigned", "clock_extended"} <= set(kinds)
 
 
-async def game_with(*kinds, mishaps=0.0):
+def game_with(*kinds, mishaps=0.0):
     for seed in range(500):
-        events = await played(seed, 4, mishaps=mishaps)
+        events = played(seed, 4, mishaps=mishaps)
         if all(any(event.HasField(kind) for event in events) for kind in kinds):
             return events
     raise AssertionError(f"no game has {kinds}")
@@ -39,28 +39,28 @@ def check_is_caught(events, culprit, saying):
     assert caught.value.sequence == culprit.sequence
 
 
-async def test_a_table_that_stacks_its_second_deal_and_plays_on():
+def test_a_table_that_stacks_its_second_deal_and_plays_on():
     honest = FairChance.pack_to_deal
 
     def stacked(chance, hand):
         return sorted(honest(chance, hand)) if hand == 2 else honest(chance, hand)
 
     with patch.object(FairChance, "pack_to_deal", stacked):
-        events = await game_with("trumps_called")
+        events = game_with("trumps_called")
     second_deal = [event for event in events if event.HasField("hand_dealt")][1]
     check_is_caught(events, second_deal, "the deal does not follow")
 
 
-async def test_a_table_that_picks_the_first_dealer():
+def test_a_table_that_picks_the_first_dealer():
     honest = FairChance.first_dealer
     with patch.object(FairChance, "first_dealer", lambda c, seats: (honest(c, seats) + 1) % seats):
-        events = await played(1)
+        events = played(1)
     check_is_caught(events, first(events, "hand_dealt"), "the deal does not follow")
 
 
-async def test_a_table_that_allows_a_revoke():
+def test_a_table_that_allows_a_revoke():
     with patch("whist_rules.trick.suit_led", lambda _: None):
-        events = await played(1, 4)
+        events = played(1, 4)
     with pytest.raises(ProofError, match=r"event \d+: seat \d's move \w\w is illegal: must follow"):
         verify(sealed(events), KEYS)
 
@@ -111,51 +111,51 @@ FOULS = [
 
 
 @pytest.mark.parametrize(("kind", "foul", "saying"), FOULS, ids=[row[2] for row in FOULS])
-async def test_one_false_event_is_named(kind, foul, saying):
-    events = await game_with("cut_made")
+def test_one_false_event_is_named(kind, foul, saying):
+    events = game_with("cut_made")
     foul(culprit := first(events, kind))
     check_is_caught(events, culprit, saying)
 
 
-async def test_a_clock_one_millisecond_early():
-    events = await game_with("seat_taken_over", mishaps=0.3)
+def test_a_clock_one_millisecond_early():
+    events = game_with("seat_taken_over", mishaps=0.3)
     move = first(events, "card_played", ACTOR_CLOCK)
     move.time.FromMilliseconds(move.time.ToMilliseconds() - 1)
     check_is_caught(events, move, r"0\.001 s before its deadline")
 
 
-async def test_dealing_early_to_leave_out_someones_randomness():
-    events = await played(1)
+def test_dealing_early_to_leave_out_someones_randomness():
+    events = played(1)
     closed = first(events, "randomness_closed")
     closed.randomness_closed.late_seats.append(events.pop(1).randomness_added.seat)
     check_is_caught(events, closed, "before the deadline for randomness")
 
 
-async def test_a_record_that_stops_short_or_runs_on():
-    events = await played(1)
+def test_a_record_that_stops_short_or_runs_on():
+    events = played(1)
     check_is_caught(events[:9], events[8], "stops before the game's end")
     extra = Event(time=events[-1].time, actor=ACTOR_PLAYER, player_resigned={})
     check_is_caught([*events, extra], extra, "after the game's end")
 
 
-async def test_terms_that_differ_from_the_commitment():
-    events = await played(1)
+def test_terms_that_differ_from_the_commitment():
+    events = played(1)
     events[0].game_opened.setup.rules.break_trumps = True
     with pytest.raises(ProofError, match="the signature on the commitment is false"):
         verify(sealed(events), KEYS)
 
 
-async def test_a_forger_without_the_key():
-    events, other = await played(1), Ed25519PrivateKey.generate()
+def test_a_forger_without_the_key():
+    events, other = played(1), Ed25519PrivateKey.generate()
     with pytest.raises(ProofError, match="wrong key: the seal names"):
         verify(sealed(events, other), KEYS)
     with pytest.raises(ProofError, match="wrong key: the commitment names"):
         verify(sealed(events, other), Keys([other.public_key()]))
 
 
-async def test_the_verdict_says_which_seats_added_no_randomness():
+def test_the_verdict_says_which_seats_added_no_randomness():
     for seed in range(500):
-        verdict = verify(sealed(await played(seed, 4, HouseRules(starting_cards=1), 0.3)), KEYS)
+        verdict = verify(sealed(played(seed, 4, HouseRules(starting_cards=1), 0.3)), KEYS)
         if len(verdict.findings.late) == len(verdict.findings.declined) == 1:
             break
     answers = [e.randomness_added for e in verdict.events if e.HasField("randomness_added")]

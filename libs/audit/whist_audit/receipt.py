@@ -12,7 +12,8 @@ from whist_audit.failure import ProofError
 from whist_audit.keys import Keys
 from whist_audit.verify import Verdict
 from whist_protocol.errors import WhistError
-from whist_protocol.events import MOVES, commitment_message_of, move_in
+from whist_protocol.events import MOVES, move_in
+from whist_protocol.formats import commitment_message_of
 from whist_protocol.secrecy import seen_by
 
 

@@ -11,8 +11,7 @@ from whist_audit.keys import Keys
 from whist_audit.referee import Findings, referee
 from whist_fairness import proofs
 from whist_protocol.errors import WhistError
-from whist_protocol.events import FORMAT_VERSION, commitment_message_of
-from whist_rules import RULES_VERSION
+from whist_protocol.formats import commitment_message_of, is_too_new
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +95,7 @@ def _check_opening(first: Event, game_id: str, keys: Keys | None) -> None:
     opened = first.game_opened
     if opened.game_id != game_id:
         raise ProofError("it does not open the game that the record names", 1)
-    if opened.format_version > FORMAT_VERSION or opened.rules_version > RULES_VERSION:
+    if is_too_new(opened):
         raise ProofError("the game is of a newer version than this release reads; upgrade")
     if opened.format_version < 1 or opened.rules_version < 1:
         raise ProofError("it has no version", 1)

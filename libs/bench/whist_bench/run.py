@@ -11,7 +11,7 @@ from whist_bench.crowd import Addresses, Crowd
 from whist_bench.stack import Stack, Usage
 from whist_bench.table import SEATS, Table, Terms
 from whist_protocol.errors import Reason, WhistError
-from whist_service.garbage import short_pauses
+from whist_service.process.garbage import short_pauses
 
 WARM_UP_S: Final = 3
 MEMORY_SAMPLES: Final = 15

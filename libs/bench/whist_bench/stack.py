@@ -13,7 +13,7 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from whist_bench.crowd import Addresses
-from whist_service.schemas import Schema, migrate
+from whist_service.postgres.schemas import Schema, migrate
 from whist_stack.child import Child, lasting_port
 from whist_stack.local import LocalServers, local_servers
 from whist_stack.probes import http_get, is_ready

@@ -9,9 +9,10 @@ from google.protobuf.message import DecodeError
 from whist.v1.audit_pb2 import LogRows
 from whist.v1.proofs_pb2 import PublicKey, Seal, SealedRecord
 from whist_fairness.proofs import annulment_id, key_id_of
-from whist_service.database import Database, load_queries
+from whist_service.postgres.database import Database
+from whist_service.postgres.queries import queries_beside
 
-SQL: Final = load_queries("whist_eventlog", "records.sql")
+SQL: Final = queries_beside(__file__)
 SEALS_PER_STRETCH: Final = 50
 EVENTS_PER_STRETCH: Final = 20_000
 _END_OF_TIME: Final = 2**63 - 1
@@ -25,24 +26,24 @@ class Records:
         """One that is not yet sealed holds secrets."""
         return {
             id_: SealedRecord(id=id_, bodies=bodies, hashes=hashes, seal=_read_seal(seal))
-            for id_, bodies, hashes, seal in await self._database.fetch(SQL["records"], record_ids)
+            for id_, bodies, hashes, seal in await SQL.records(self._database, ids=record_ids)
         }
 
     async def milestones(self, after: int, limit: int) -> list[tuple[int, str, list[bytes]]]:
         """The position and id of each first or sealed event, with its record's events up to it."""
-        rows = await self._database.fetch(SQL["milestones"], after, limit)
+        rows = await SQL.milestones(self._database, after=after, limit=limit)
         return [(position, id_, bodies) for position, id_, bodies in rows]
 
     async def annulled(self, game_ids: Iterable[str], through: int = _END_OF_TIME) -> set[str]:
         games = {annulment_id(game_id): game_id for game_id in game_ids}
-        rows = await self._database.fetch(SQL["begun"], list(games), through)
+        rows = await SQL.begun(self._database, ids=list(games), through=through)
         return {games[id_] for (id_,) in rows}
 
     async def stretch(self, after: int, up_to: int) -> tuple[list[LogRows], int]:
         """The next rows, and the position at which they end."""
-        limits = SEALS_PER_STRETCH, EVENTS_PER_STRETCH
-        ((last,),) = await self._database.fetch(SQL["end_of_stretch"], after, up_to, *limits)
-        rows = await self._database.fetch(SQL["stretch"], after, last)
+        limits = {"seals": SEALS_PER_STRETCH, "events": EVENTS_PER_STRETCH}
+        last = await SQL.end_of_stretch(self._database, after=after, up_to=up_to, **limits)
+        rows = await SQL.stretch(self._database, after=after, last=last)
         sealed = await self.read([id_ for id_, _, _, is_sealed, _ in rows if is_sealed])
         return [
             LogRows(
@@ -56,11 +57,11 @@ class Records:
         ], max(last, after)
 
     async def keys(self) -> list[PublicKey]:
-        rows = await self._database.fetch(SQL["keys"])
+        rows = await SQL.keys(self._database)
         return [PublicKey(key_id=id_, key=key, first_use_time=since) for id_, key, since in rows]
 
     async def add_key(self, key: Ed25519PublicKey) -> None:
-        await self._database.fetch(SQL["add_key"], key_id_of(key), key.public_bytes_raw())
+        await SQL.add_key(self._database, id=key_id_of(key), key=key.public_bytes_raw())
 
 
 def _read_seal(stored: bytes | None) -> Seal | None:

@@ -2,50 +2,17 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from itertools import islice
-from typing import Any, Final
+from typing import Final
 
-import asyncpg
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from whist_eventlog.reader import SQL, StoredEvent
-from whist_protocol.errors import WhistError
-from whist_protocol.events import player_ids
-from whist_service.clock import to_datetime
-from whist_service.database import Database, overloaded
+from whist_eventlog.store import Addition, EventStore
+from whist_protocol.errors import WhistError, overloaded
 
 MAX_BATCH: Final = 256
 _COMMIT_BUCKETS_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
-
-
-@dataclass(frozen=True, slots=True)
-class Addition:
-    """Events to add to one game, provided that its last stored hash is the expected one."""
-
-    game_id: str
-    expected_hash: bytes
-    events: Sequence[StoredEvent]
-    due_ms: int
-    """When the server must next act, unless these events end the game."""
-    postpones: bool = False
-    """Whether that may be later than the time stored. Such an addition may have no events."""
-
-    def as_row(self) -> tuple[Any, ...]:
-        events = self.events
-        seal = events[-1].seal if events else None
-        opens = events and events[0].event.sequence == 1
-        return (
-            self.game_id,
-            self.expected_hash,
-            [stored.body for stored in events],
-            [stored.hash for stored in events],
-            seal and seal.SerializeToString(),
-            to_datetime(self.due_ms),
-            self.postpones,
-            player_ids(events[0].event.game_opened.setup) if opens else None,
-        )
 
 
 Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
@@ -54,14 +21,13 @@ Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
 class Writer:
     def __init__(
         self,
-        database: Database,
-        announce: Callable[[str, StoredEvent], None],
+        store: EventStore,
+        after_commit: Callable[[Addition], None],
         max_waiting: int,
         metrics: CollectorRegistry,
     ) -> None:
-        """`announce` is given each game that has grown, and its latest event."""
-        self._database = database
-        self._announce = announce
+        self._store = store
+        self._after_commit = after_commit
         self._waiting: Batch = {}
         self._max_waiting = max_waiting
         self._has_work = asyncio.Event()
@@ -102,7 +68,7 @@ class Writer:
     async def _commit(self, batch: Batch) -> None:
         started = time.perf_counter()
         try:
-            rows = await self._send([addition.as_row() for addition, _ in batch.values()])
+            appended = await self._send([addition for addition, _ in batch.values()])
         except Exception as error:
             if isinstance(error, WhistError) or len(batch) == 1:
                 for _, outcome in batch.values():
@@ -114,20 +80,19 @@ class Writer:
             return
         self._commit_time.observe(time.perf_counter() - started)
         self._batch_size.observe(len(batch))
-        self._conflicts.inc(len(batch) - len(rows))
-        appended = {game_id for (game_id,) in rows}
+        self._conflicts.inc(len(batch) - len(appended))
         for game_id, (addition, outcome) in batch.items():
             if not outcome.cancelled():
                 outcome.set_result(game_id in appended)
             if game_id in appended and addition.events:
-                self._announce(game_id, addition.events[-1])
+                self._after_commit(addition)
 
-    async def _send(self, rows: list[tuple[Any, ...]]) -> list[asyncpg.Record]:
+    async def _send(self, batch: list[Addition]) -> set[str]:
         try:
-            return await self._database.fetch(SQL["append"], rows)
+            return await self._store.append(batch)
         except WhistError as error:
             if isinstance(error.__cause__, TimeoutError):
                 raise
             # The connection broke, perhaps after the commit, and a read could miss a commit still
             # under way. Sending the same rows again is safe: if they did land, they now conflict.
-            return await self._database.fetch(SQL["append"], rows)
+            return await self._store.append(batch)

@@ -1,14 +1,12 @@
-"""What the table signs and hashes: a commitment before play, and a sealed chain of events."""
+"""A sealed chain of events, and the key that seals it. Released proofs depend on every byte."""
 
 import hashlib
 import uuid
-from collections.abc import Sequence
 from typing import Final
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from whist_fairness.framing import frame
-from whist_rules import HouseRules
 
 CHAIN_START: Final = bytes(32)
 
@@ -24,30 +22,6 @@ def secret_hash(secret: bytes) -> bytes:
 
 def key_id_of(key: Ed25519PublicKey) -> str:
     return hashlib.sha256(key.public_bytes_raw()).hexdigest()[:16]
-
-
-def commitment_message(
-    *,
-    key_id: str,
-    game_id: str,
-    format_version: int,
-    rules_version: int,
-    seats: Sequence[str],
-    rules: HouseRules,
-    secret_hash: bytes,
-) -> bytes:
-    """`seats` names who sits at each: `player:<id>` or `bot:<strategy>`."""
-    rules_as_text = (f"{name}={value}" for name, value in rules.as_text().items())
-    return frame(
-        "whist/commitment/1",
-        key_id,
-        game_id,
-        format_version,
-        rules_version,
-        frame(*seats),
-        frame(*rules_as_text),
-        secret_hash,
-    )
 
 
 def seal_message(*, key_id: str, game_id: str, event_count: int, last_hash: bytes) -> bytes:

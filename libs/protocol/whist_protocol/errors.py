@@ -108,7 +108,7 @@ class WhistError(Exception):
         details = (error.trailing_metadata() or grpc.aio.Metadata()).get(_DETAILS_TRAILER)
         if not isinstance(details, bytes):
             return cls(error.code(), error.code().name, error.details() or "the call failed")
-        # The trailer is believed over the call's own status, which a proxy may have replaced.
+        # Not with grpcio-status, which refuses a trailer if a proxy has replaced the call's status.
         status = status_pb2.Status.FromString(details)
         code = _CODES_BY_NUMBER.get(status.code, error.code())
         reason, retry_after_s = code.name, None
@@ -133,3 +133,7 @@ class WhistError(Exception):
         reason = Reason.Name(error.reason) if error.reason in Reason.values() else code.name
         wait_s = error.retry_after.ToMilliseconds() / 1000
         return cls(code, reason, error.message, wait_s if error.HasField("retry_after") else None)
+
+
+def overloaded() -> WhistError:
+    return WhistError.of(Reason.OVERLOADED, "the server is overloaded", retry_after_s=1)

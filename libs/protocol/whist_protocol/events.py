@@ -7,18 +7,15 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 import whist_rules as rules
 from whist.v1 import events_pb2 as pb
-from whist_fairness.proofs import commitment_message
 from whist_protocol.cards import (
     ENCODED_CARDS,
     ENCODED_SUITS,
     decode_card,
     decode_cards,
-    decode_rules,
     decode_suit,
     encode_cards,
 )
 
-FORMAT_VERSION: Final = 1
 MOVES: Final = ("card_played", "knocked", "trumps_called")
 """The kinds of event that answer a turn."""
 
@@ -154,16 +151,3 @@ def move_in(event: pb.Event) -> tuple[int, rules.Move]:
 def milliseconds(time: Timestamp) -> int:
     """Faster than `ToMilliseconds`, and it takes any values that a forger may have put there."""
     return time.seconds * 1000 + time.nanos // 1_000_000
-
-
-def commitment_message_of(opened: pb.GameOpened) -> bytes:
-    seats = opened.setup.seats
-    return commitment_message(
-        key_id=opened.commitment.key_id,
-        game_id=opened.game_id,
-        format_version=opened.format_version,
-        rules_version=opened.rules_version,
-        seats=[f"bot:{seat.bot}" if seat.bot else f"player:{seat.player_id}" for seat in seats],
-        rules=decode_rules(opened.setup.rules, len(seats)),
-        secret_hash=opened.commitment.secret_hash,
-    )

@@ -19,10 +19,6 @@ from whist_service.settings import Settings
 
 log = structlog.get_logger()
 
-LOG_NOTICES: Final = "log"
-GAME_OPENED: Final = "games.opened"
-GAME_ENDED: Final = "games.ended"
-GAME_ANNULLED: Final = "games.annulled"
 NEWS_MAX_AGE_S: Final = 7 * 24 * 3600
 NEWS_MAX_BYTES: Final = 256 * 1024 * 1024
 _TIMEOUT_S: Final = 2
@@ -31,7 +27,7 @@ _MAX_PENDING_MESSAGES: Final = 10_000
 
 class Bus:
     def __init__(self, settings: Settings, service: str) -> None:
-        self.news_stream = f"{settings.nats_prefix.upper()}_GAMES"
+        self._stream = f"{settings.nats_prefix.upper()}_GAMES"
         self._settings = settings
         urls = settings.required("nats_url").split(",")
         self._urls = cycle(random.sample(urls, len(urls)))
@@ -46,9 +42,6 @@ class Bus:
     def is_connected(self) -> bool:
         return self._client.is_connected
 
-    def subject(self, topic: str) -> str:
-        return f"{self._settings.nats_prefix}.{topic}"
-
     def listen(self, topic: str, listener: Callable[[bytes], None]) -> None:
         """Hear what others publish. Call this while the service is being put together."""
 
@@ -61,16 +54,38 @@ class Bus:
         """Never waits for the server. What is lost, readers find when they next poll."""
         if self._client.is_connected:
             try:
-                await self._client.publish(self.subject(topic), data)
+                await self._client.publish(self._subject(topic), data)
             except nats.errors.Error as error:
                 await self._report(error)
 
+    async def publish_news(self, topic: str, data: bytes, unique_id: str) -> None:
+        """Returns once JetStream has it. That drops repeats of an id that come close together."""
+        async with self._jetstream() as jetstream:
+            await jetstream.publish(self._subject(topic), data, headers={"Nats-Msg-Id": unique_id})
+
+    async def consume_news(self, topic: str, handle: Callable[[bytes], Awaitable[None]]) -> None:
+        """Runs until NATS fails. The consumer is durable, and shared by a service's replicas."""
+        async with self._jetstream() as jetstream:
+            news = await jetstream.pull_subscribe(self._subject(topic), self._service, self._stream)
+            try:
+                while True:
+                    try:
+                        (message,) = await news.fetch(1, timeout=5)
+                    except TimeoutError:
+                        await news.consumer_info()  # Quiet, or has NATS lost the consumer?
+                        continue
+                    await handle(message.data)
+                    await message.ack()
+            finally:
+                with suppress(nats.errors.Error):
+                    await news.unsubscribe()
+
     @asynccontextmanager
-    async def jetstream(self) -> AsyncIterator[JetStreamContext]:
-        """JetStream, with the news stream made again if NATS has lost it."""
+    async def _jetstream(self) -> AsyncIterator[JetStreamContext]:
+        """Waits for a connection, and makes the news stream again if NATS has lost it."""
+        while not self._client.is_connected:  # noqa: ASYNC110 - the client has no event for this.
+            await asyncio.sleep(0.05)
         try:
-            if not self._client.is_connected:
-                raise nats.errors.NoServersError
             jetstream = self._client.jetstream(timeout=_TIMEOUT_S)
             if not self._news_stream_checked:
                 await self._make_news_stream(jetstream)
@@ -78,10 +93,6 @@ class Bus:
         except (nats.errors.Error, TimeoutError) as error:
             self._news_stream_checked = False
             raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "NATS is not answering") from error
-
-    async def connected(self) -> None:
-        while not self._client.is_connected:  # noqa: ASYNC110 - the client has no event for this.
-            await asyncio.sleep(0.05)
 
     async def keep_connected(self) -> None:
         """nats-py closes for good on most server errors, so each connection is a new client."""
@@ -119,18 +130,21 @@ class Bus:
         )
         for topic, deliver in self._listeners.items():
             await client.subscribe(
-                self.subject(topic), cb=deliver, pending_msgs_limit=_MAX_PENDING_MESSAGES
+                self._subject(topic), cb=deliver, pending_msgs_limit=_MAX_PENDING_MESSAGES
             )
         log.info("connected to NATS", service=self._service)
         self._news_stream_checked = self._trouble_reported = False
 
+    def _subject(self, topic: str) -> str:
+        return f"{self._settings.nats_prefix}.{topic}"
+
     async def _make_news_stream(self, jetstream: JetStreamContext) -> None:
         try:
-            await jetstream.stream_info(self.news_stream)
+            await jetstream.stream_info(self._stream)
         except NotFoundError:
             await jetstream.add_stream(
-                name=self.news_stream,
-                subjects=[self.subject("games.*")],
+                name=self._stream,
+                subjects=[self._subject("games.*")],
                 max_age=NEWS_MAX_AGE_S,
                 max_bytes=NEWS_MAX_BYTES,
                 num_replicas=self._settings.nats_replicas,

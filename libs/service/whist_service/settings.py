@@ -3,15 +3,13 @@
 import difflib
 import os
 import re
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
-
-from whist_service.addresses import Network
 
 _READ_ELSEWHERE: Final = ("WHIST_SECRETS_DIR", "WHIST_SERVER", "WHIST_TLS_CA")
 
@@ -63,6 +61,7 @@ def _read_origins(text: object) -> object:
     return [re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", each) for each in origins]
 
 
+Network = IPv4Network | IPv6Network
 Address = Annotated[str, AfterValidator(check_address)]
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from whist_service.keys import new_private_pem, public_pem
-from whist_service.schemas import SERVICES_WITH_A_ROLE
+from whist_service.access.keys import new_private_pem, public_pem
+from whist_service.postgres.schemas import SERVICES_WITH_A_ROLE
 from whist_service.settings import SetupError
 from whist_stack.nats_users import authorization_block, nats_user_of
 

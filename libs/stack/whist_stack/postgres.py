@@ -12,7 +12,7 @@ from typing import Any
 
 import asyncpg
 
-from whist_service.database import OUTAGES
+from whist_service.postgres.database import OUTAGES
 from whist_service.settings import SetupError
 from whist_stack.child import Child
 from whist_stack.credentials import write_file

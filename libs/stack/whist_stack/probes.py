@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from http import HTTPStatus
 
-from whist_service.ports import socket_address
+from whist_service.process.ports import socket_address
 
 
 async def is_ready(address: str) -> bool:

@@ -11,8 +11,8 @@ from google.protobuf.message import DecodeError
 
 from whist.v1.events_pb2 import Event
 from whist.v1.ledger_pb2 import GAME_STATE_FINISHED, GameSummary
-from whist_eventlog.reader import read_event
 from whist_eventlog.records import Records
+from whist_eventlog.store import read_event
 from whist_fairness.proofs import CHAIN_START, chain_hash
 from whist_protocol.cards import decode_rules
 from whist_protocol.errors import WhistError

@@ -1,32 +1,36 @@
 """LedgerControlService: what the lobby asks of the ledger."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from whist.v1 import ledger_control_pb2 as pb
+from whist.v1.ledger_control_pb2_grpc import LedgerControlServiceStub
 from whist_ledger.generations import Generations
 from whist_ledger.projections import ratings
 from whist_ledger.tables import Tables
-from whist_service.chores import Chore
-from whist_service.database import Database
-from whist_service.inputs import check_id
-from whist_service.tokens import Caller
+from whist_service.access.tokens import SERVICES, Caller
+from whist_service.calls.api import Api
+from whist_service.calls.inputs import check_id
+from whist_service.postgres.database import Database
 from whist_stats.ratings import UNRATED
 
 
-@dataclass
-class ControlApi:
-    database: Database
-    generations: Generations
-    rebuilding: Chore
+def control_api(
+    database: Database, generations: Generations, wake: Callable[[], None]
+) -> Api[LedgerControlServiceStub]:
+    api = Api(LedgerControlServiceStub, SERVICES)
 
-    async def get_rating(self, request: pb.GetRatingRequest, _: Caller) -> pb.GetRatingResponse:
+    @api.unary(api.rpc.GetRating)
+    async def _(request: pb.GetRatingRequest, _: Caller) -> pb.GetRatingResponse:
         """As it stands: a match need not wait for the ledger to catch up."""
         player_id = check_id(request.player_id, "player_id")
-        tables = Tables((await self.generations.live()).id, self.database)
+        tables = Tables((await generations.live()).id, database)
         rating = (await ratings.read(tables, [player_id])).get(player_id, UNRATED)
         return pb.GetRatingResponse(rating=rating.value)
 
-    async def start_rebuild(self, _: pb.StartRebuildRequest, __: Caller) -> pb.StartRebuildResponse:
-        await self.generations.start_rebuild()
-        self.rebuilding.wake()
+    @api.unary(api.rpc.StartRebuild)
+    async def _(_: pb.StartRebuildRequest, __: Caller) -> pb.StartRebuildResponse:
+        await generations.start_rebuild()
+        wake()
         return pb.StartRebuildResponse()
+
+    return api

@@ -8,10 +8,11 @@ import structlog
 
 from whist_ledger.projections import all_projections
 from whist_ledger.tables import Tables
-from whist_service.database import Connection, Database, load_queries
+from whist_service.postgres.database import Connection, Database
+from whist_service.postgres.queries import Fetches, queries_beside
 
 log = structlog.get_logger()
-SQL: Final = load_queries("whist_ledger")
+SQL: Final = queries_beside(__file__)
 
 
 class Generation(NamedTuple):
@@ -45,38 +46,38 @@ class Generations:
             known = max((each.annulled_through for each in current.values()), default=0)
             if unless_it_knows_of is None or known < unless_it_knows_of:
                 if "building" in current:
-                    await connection.execute(SQL["retire"], current["building"].id)
+                    await SQL.retire(connection, id=current["building"].id)
                 log.info("rebuilding", generation=await self._add(connection, "building"))
 
     async def swap_in(self, built: Generation) -> None:
-        for (table,) in await self._database.fetch(SQL["tables_of"], built.id):
+        for (table,) in await SQL.tables_of(self._database, id=built.id):
             await self._database.fetch(f"analyze {table}")
         async with self._taking_turns() as (connection, current):
             if "building" in current and current["building"].id == built.id:
                 if "live" in current:
-                    await connection.execute(SQL["retire"], current["live"].id)
-                await connection.execute(SQL["promote"], built.id)
-                await connection.execute(SQL["retire_other_layouts"], self._layout)
+                    await SQL.retire(connection, id=current["live"].id)
+                await SQL.promote(connection, id=built.id)
+                await SQL.retire_other_layouts(connection, layout=self._layout)
                 log.info("rebuilt", generation=built.id)
 
     async def drop_retired(self) -> None:
         async with self._taking_turns() as (connection, _):
-            for (generation,) in await connection.fetch(SQL["forget_retired"]):
-                for (table,) in await connection.fetch(SQL["tables_of"], generation):
+            for (generation,) in await SQL.forget_retired(connection):
+                for (table,) in await SQL.tables_of(connection, id=generation):
                     await connection.execute(f"drop table {table}")
 
     @asynccontextmanager
     async def _taking_turns(self) -> AsyncIterator[tuple[Connection, dict[str, Generation]]]:
         async with self._database.transaction() as connection:
-            await connection.execute(SQL["take_turn"])
+            await SQL.take_turn(connection)
             yield connection, await self._current(connection)
 
-    async def _current(self, connection: Connection | Database) -> dict[str, Generation]:
-        rows = await connection.fetch(SQL["current"], self._layout)
+    async def _current(self, connection: Fetches) -> dict[str, Generation]:
+        rows = await SQL.current(connection, layout=self._layout)
         return {row["state"]: Generation(*row) for row in rows}
 
     async def _add(self, connection: Connection, state: str) -> int:
-        tables = Tables(await connection.fetchval(SQL["add"], self._layout, state), connection)
+        tables = Tables(await SQL.add(connection, layout=self._layout, state=state), connection)
         for projection in self.projections.values():
             await connection.execute(tables.named(projection.TABLES))
         return tables.generation

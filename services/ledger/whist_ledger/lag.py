@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Gauge
 from whist.v1.events_pb2 import Event
 from whist_ledger.generations import SQL, Generations
 from whist_service.clock import Clock
-from whist_service.database import Database
+from whist_service.postgres.database import Database
 
 MEASURE_EVERY_S: Final = 1
 
@@ -27,7 +27,7 @@ class Lag:
 
     async def measure(self) -> None:
         position = (await self._generations.live()).position
-        oldest = await self._database.fetch_one(SQL["next_to_project"], position)
+        oldest = await SQL.next_to_project(self._database, position=position)
         with suppress(DecodeError):  # The projector reports a damaged game, and passes it by.
-            since_ms = Event.FromString(oldest["body"]).time.ToMilliseconds() if oldest else None
+            since_ms = Event.FromString(oldest).time.ToMilliseconds() if oldest else None
             self._seconds.set(max(0, self._clock() - since_ms) / 1000 if since_ms else 0)

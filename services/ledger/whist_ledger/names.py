@@ -10,8 +10,8 @@ from whist.v1.accounts_pb2 import GetPlayersRequest
 from whist.v1.accounts_pb2_grpc import AccountServiceStub
 from whist.v1.players_pb2 import Player
 from whist_protocol.channels import bearer
-from whist_service.request_ids import request_id_header
-from whist_service.tokens import Caller
+from whist_service.access.tokens import Caller
+from whist_service.calls.request_ids import request_id_header
 
 log = structlog.get_logger()
 _TIMEOUT_S: Final = 2

@@ -10,7 +10,7 @@ from whist_ledger.batch import read_batch
 from whist_ledger.generations import SQL, Generation, Generations
 from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
-from whist_service.database import Database
+from whist_service.postgres.database import Database
 
 log = structlog.get_logger()
 POLL_EVERY_S: Final = 2
@@ -61,8 +61,7 @@ class Projector:
         if batch.last_annulment > generation.annulled_through:
             await self._generations.start_rebuild(unless_it_knows_of=batch.last_annulment)
         async with self._database.transaction() as connection:
-            step = generation.id, generation.position, batch.last_position, batch.damaged
-            if not await connection.fetchval(SQL["advance"], *step):
+            if not await SQL.advance(connection, generation=generation, batch=batch):
                 return True
             for projection in self._generations.projections.values():
                 await projection.project(Tables(generation.id, connection), batch.games)

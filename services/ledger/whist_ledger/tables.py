@@ -5,13 +5,13 @@ from typing import Any
 
 from asyncpg import Record
 
-from whist_service.database import Connection, Database
+from whist_service.postgres.queries import Fetches
 
 
 @dataclass(frozen=True, slots=True)
 class Tables:
     generation: int
-    connection: Connection | Database
+    connection: Fetches
 
     def named(self, query: str) -> str:
         return query.replace("{g}", f"ledger.g{self.generation}")

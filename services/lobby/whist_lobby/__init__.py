@@ -1,5 +1,5 @@
 """The lobby: who players are, and the rooms where they meet."""
 
-from whist_service.schemas import Schema
+from whist_service.postgres.schemas import Schema
 
 SCHEMA = Schema("lobby", __name__)

@@ -1,88 +1,80 @@
 """Puts the lobby service together."""
 
+from dataclasses import replace
 from functools import partial
 
-from whist.v1 import accounts_pb2, admin_pb2, chat_pb2, lobby_pb2, quick_match_pb2
 from whist_lobby import SCHEMA
-from whist_lobby.accounts.api import OPEN_TO_ALL, AccountApi
-from whist_lobby.accounts.entrance import Entrance
-from whist_lobby.accounts.erasing import erase_lost_guests
-from whist_lobby.accounts.sessions import Sessions
-from whist_lobby.admin.acts import Acts
-from whist_lobby.admin.api import AdminApi
-from whist_lobby.allowances import drop_old_allowances
-from whist_lobby.changes import POLL_EVERY_S, Changes
-from whist_lobby.links import Links
+from whist_lobby.accounts.sessions import drop_expired_sessions
+from whist_lobby.api import accounts, admin, chat, quick_match, rooms
+from whist_lobby.infrastructure.allowances import Allowances
+from whist_lobby.infrastructure.changes import Changes
+from whist_lobby.infrastructure.clients import Clients
+from whist_lobby.infrastructure.environment import Environment
+from whist_lobby.infrastructure.passwords import PasswordHasher
+from whist_lobby.infrastructure.uptime import Uptime
 from whist_lobby.matching import matcher, queue
-from whist_lobby.rooms import listings, store, upkeep
-from whist_lobby.rooms.api import LobbyApi
-from whist_lobby.rooms.chat import Chat
-from whist_lobby.rooms.games import RoomGames
-from whist_lobby.rooms.seating import Seating
-from whist_service.bus import Bus
-from whist_service.host import Host
-from whist_service.keys import private_key, public_key
-from whist_service.revocations import drop_old_revocations
+from whist_lobby.moderation.games import deliver_pending_acts
+from whist_lobby.players.personal_data import erase_lost_guests
+from whist_lobby.rooms import games, listings, store
+from whist_lobby.rooms.chat import drop_expired_messages
+from whist_lobby.rooms.upkeep import Upkeep
+from whist_protocol.topics import GAME_ENDED
+from whist_service.access.keys import private_key, public_key
+from whist_service.access.rate_limit import RateLimit
+from whist_service.access.revocations import drop_old_revocations
+from whist_service.clock import to_datetime
+from whist_service.process.host import Host
+from whist_service.process.tasks import BackgroundTasks
 from whist_service.settings import SetupError
 
 
-async def build(host: Host) -> None:
-    settings, clock = host.settings, host.clock
-    key = private_key(settings, "token_key")
+async def build(host: Host) -> Environment:
+    settings, clock, key = host.settings, host.clock, private_key(host.settings, "token_key")
     if key.public_key() != public_key(settings, "token_public_key"):
         raise SetupError("WHIST_TOKEN_PUBLIC_KEY is not the public half of WHIST_TOKEN_KEY")
-    links, bus = Links(host, key), host.bus("lobby")
-    # Calls that need no token have a pool of their own, so a flood of them holds up no others.
-    database, for_strangers = await host.database("lobby", SCHEMA), await host.database("lobby")
-
-    changes = Changes(database, bus, "rooms.changed", store.SQL["versions"])
-    rooms = store.RoomStore(database, changes, settings, clock)
-    _build_rooms_and_matching(host, bus, rooms, links)
-    chat = Chat(rooms, settings, clock)
-    host.expose(chat_pb2.DESCRIPTOR, chat)
-
-    acts = Acts(database, links, clock)
-    host.repeat("deliver operators' acts", acts.deliver_pending, every_s=2)
-    admin = AdminApi(database, acts, rooms, links, clock, host.enforce_revocations)
-    host.expose(admin_pb2.DESCRIPTOR, admin)
-
-    sessions = Sessions(for_strangers, key, settings.token_lifetime_s, clock)
-    entrance = Entrance(for_strangers, sessions, settings, clock)
-    accounts = AccountApi(
-        database, entrance, sessions, rooms, chat, acts, clock, host.enforce_revocations
+    clients, bus = Clients(host, key), host.bus("lobby")
+    database, spare = await host.database("lobby", SCHEMA), await host.database("lobby")
+    env = Environment(
+        settings=settings,
+        now=lambda: to_datetime(clock()),
+        database=database,
+        allowances=Allowances(database, clock),
+        clients=clients,
+        room_changes=Changes(bus, "rooms.changed", partial(store.SQL.versions, database)),
+        ticket_changes=Changes(bus, "tickets.changed", partial(queue.SQL.versions, database)),
+        hasher=PasswordHasher(),
+        token_key=key,
+        enforce_revocations=host.enforce_revocations,
     )
-    host.expose(accounts_pb2.DESCRIPTOR, accounts, open_to_all=OPEN_TO_ALL)
+    # Calls that need no token have a pool of their own, so a flood of them holds up no others.
+    for_strangers = replace(env, database=spare, allowances=Allowances(spare, clock))
+    refreshes = RateLimit("refreshes", settings.max_refreshes_per_address_per_s, clock)
+    accounts.add_signing_in(accounts_api := accounts.accounts_api(env), for_strangers, refreshes)
+    host.expose(accounts_api, rooms.rooms_api(env, pages := listings.Listings(database)))
+    host.expose(chat.chat_api(env), quick_match.quick_match_api(env), admin.admin_api(env))
 
-    async def drop_what_has_expired() -> None:
-        await sessions.drop_expired()
-        await chat.drop_expired()
-        await drop_old_allowances(database, clock)
-        await drop_old_revocations(database)
-
-    host.repeat("erase lost guests", partial(erase_lost_guests, rooms), every_s=3600)
-    host.repeat("drop what has expired", drop_what_has_expired, every_s=30)
-
-
-def _build_rooms_and_matching(host: Host, bus: Bus, rooms: store.RoomStore, links: Links) -> None:
-    games = RoomGames(rooms, links)
-    host.repeat("poll watched rooms", rooms.changes.poll, POLL_EVERY_S)
-    host.repeat("keep rooms tidy", upkeep.Upkeep(rooms).run_once, upkeep.EVERY_S)
-    host.repeat("retry openings", games.retry_openings, every_s=1)
-    host.repeat("ask about quiet games", games.ask_about_quiet_games, every_s=2)
-    host.keep_running("consume results", partial(games.consume_results, bus))
-
-    pages = listings.Listings(rooms)
+    hear = partial(games.hear_of_ending, env)
+    host.tasks.repeat("consume results", partial(bus.consume_news, GAME_ENDED, hear))
     for name, refresh in (("first", pages.refresh_first), ("later", pages.refresh_later)):
-        chore = host.repeat(
-            f"refresh {name} pages of rooms", refresh, listings.POLL_EVERY_S, listings.REST_S
-        )
-        rooms.changes.listeners.append(chore.wake)
-    seating = Seating(rooms, host.settings, host.clock)
-    host.expose(lobby_pb2.DESCRIPTOR, LobbyApi(rooms, seating, games, pages))
+        wake = host.tasks.repeat(f"refresh {name} pages of rooms", refresh, rest_s=listings.REST_S)
+        env.room_changes.listeners.append(wake)
+    _repeat_the_upkeep(host.tasks, env)
+    return env
 
-    tickets = Changes(rooms.database, bus, "tickets.changed", queue.SQL["versions"])
-    host.repeat("poll watched tickets", tickets.poll, POLL_EVERY_S)
-    matching = matcher.Matcher(rooms, games, tickets, host.settings.match_bots_after_s)
-    host.repeat("match players", matching.run_once, matcher.EVERY_S)
-    waiting = queue.Queue(rooms, games, tickets, links, seating.new_rooms, host.settings)
-    host.expose(quick_match_pb2.DESCRIPTOR, waiting)
+
+def _repeat_the_upkeep(tasks: BackgroundTasks, env: Environment) -> None:
+    async def drop_what_has_expired() -> None:
+        await drop_expired_sessions(env)
+        await drop_expired_messages(env)
+        await env.allowances.drop_old()
+        await drop_old_revocations(env.database)
+
+    tasks.repeat("poll watched rooms", env.room_changes.poll, every_s=1)
+    tasks.repeat("poll watched tickets", env.ticket_changes.poll, every_s=1)
+    tasks.repeat("keep rooms tidy", Upkeep(env).run_once, every_s=1)
+    tasks.repeat("retry openings", partial(games.retry_openings, env), every_s=1)
+    tasks.repeat("ask about quiet games", partial(games.ask_about_quiet_games, env), every_s=2)
+    tasks.repeat("match players", partial(matcher.match_players, env, Uptime(env.now)), every_s=0.5)
+    tasks.repeat("deliver operators' acts", partial(deliver_pending_acts, env), every_s=2)
+    tasks.repeat("erase lost guests", partial(erase_lost_guests, env), every_s=3600)
+    tasks.repeat("drop what has expired", drop_what_has_expired, every_s=30)

@@ -5,13 +5,14 @@ from typing import Final
 
 from whist.v1.admin_pb2 import Act
 from whist_lobby import SCHEMA
-from whist_lobby.admin.acts import record_act
-from whist_service.clock import Clock
-from whist_service.database import Database, load_queries
-from whist_service.schemas import check_schemas
+from whist_lobby.audit_log import record_act
+from whist_service.clock import Clock, to_datetime
+from whist_service.postgres.database import Database
+from whist_service.postgres.queries import queries_beside
+from whist_service.postgres.schemas import check_schemas
 from whist_service.settings import Settings, SetupError
 
-SQL: Final = load_queries("whist_lobby", "sql/restoring.sql")
+SQL: Final = queries_beside(__file__)
 _TIMEOUT_S: Final = 3600
 """Every player's row is rewritten."""
 
@@ -21,8 +22,7 @@ async def mend_after_restore(settings: Settings, act: Act, clock: Clock) -> None
     with closing(await Database.connect(settings, "lobby", timeout_s=_TIMEOUT_S)) as database:
         await check_schemas(database, [SCHEMA])
         async with database.transaction() as connection:
-            if running := await connection.fetchval(SQL["other_users"]):
+            if running := await SQL.other_users(connection):
                 raise SetupError(f"stop the services first; the database is in use by {running}")
-            await record_act(connection, act, clock())
-            for step in ("close_starting_rooms", "trust_later_tokens", "pass_lost_generations"):
-                await connection.execute(SQL[step])
+            await record_act(connection, act, to_datetime(clock()))
+            await SQL.mend(connection)

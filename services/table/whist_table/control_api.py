@@ -2,83 +2,55 @@
 
 from typing import Final
 
-import structlog
-
 from whist.v1 import table_control_pb2 as pb
 from whist.v1.events_pb2 import GameSetup, Ruling, Seat
-from whist_eventlog.records import Records
-from whist_eventlog.schedule import Schedule
-from whist_eventlog.writer import Addition
-from whist_fairness.proofs import CHAIN_START
+from whist.v1.table_control_pb2_grpc import TableControlServiceStub
 from whist_protocol.cards import decode_rules, encode_rules
 from whist_protocol.errors import Reason, WhistError
-from whist_service.inputs import (
-    check_bot,
-    check_id,
-    check_ids,
-    check_turn_timeout,
-    check_visibility,
-)
-from whist_service.paging import Page
-from whist_service.tokens import Caller
-from whist_table.annulling import annul
-from whist_table.games import Games
-from whist_table.live_game import Replica
-from whist_table.news import news_of
-from whist_table.recording import first_event
+from whist_service.access.tokens import SERVICES, Caller
+from whist_service.calls import inputs
+from whist_service.calls.api import Api
+from whist_service.calls.inputs import check_id
+from whist_service.calls.paging import Page
+from whist_table.replica.control import annul_game, open_game, void_game
+from whist_table.replica.news import news_of
+from whist_table.replica.replica import Replica
 
-log = structlog.get_logger()
 MAX_GAME_IDS: Final = 200
 
 
-class ControlApi:
-    def __init__(
-        self, replica: Replica, games: Games, schedule: Schedule, records: Records
-    ) -> None:
-        self._records = records
-        self._games = games
-        self._schedule = schedule
-        self._replica = replica
+def control_api(replica: Replica) -> Api[TableControlServiceStub]:
+    api, store = Api(TableControlServiceStub, SERVICES), replica.env.store
 
-    async def open_game(self, request: pb.OpenGameRequest, _: Caller) -> pb.OpenGameResponse:
-        game_id, setup = check_id(request.game_id, "game_id"), _checked(request.setup)
-        now_ms = self._replica.clock()
-        deadline_ms = now_ms + self._replica.settings.randomness_timeout_s * 1000
-        first = first_event(game_id, setup, self._replica.signer, now_ms, deadline_ms)
-        if await self._replica.writer.append(Addition(game_id, CHAIN_START, [first], deadline_ms)):
-            log.info("game opened", game_id=game_id, seats=len(setup.seats))
-        else:  # An earlier call won, and only the secret that it stored counts.
-            stored = await self._replica.log.game(game_id)
-            if stored[0].event.game_opened.setup != setup:
-                raise WhistError.of(Reason.GAME_EXISTS, "that id is taken by a different game")
+    @api.unary(api.rpc.OpenGame)
+    async def _(request: pb.OpenGameRequest, _: Caller) -> pb.OpenGameResponse:
+        await open_game(replica, check_id(request.game_id, "game_id"), _checked(request.setup))
         return pb.OpenGameResponse()
 
-    async def find_ended_games(
-        self, request: pb.FindEndedGamesRequest, _: Caller
-    ) -> pb.FindEndedGamesResponse:
-        game_ids = check_ids(request.game_ids, "game_ids", MAX_GAME_IDS)
-        return pb.FindEndedGamesResponse(game_ids=await self._replica.log.ended_games(game_ids))
+    @api.unary(api.rpc.FindEndedGames)
+    async def _(request: pb.FindEndedGamesRequest, _: Caller) -> pb.FindEndedGamesResponse:
+        endings = await store.endings(inputs.check_ids(request.game_ids, "game_ids", MAX_GAME_IDS))
+        game_ids = [each.opened.game_id for each in endings]
+        return pb.FindEndedGamesResponse(game_ids=game_ids, endings=map(news_of, endings))
 
-    async def find_live_games(
-        self, request: pb.FindLiveGamesRequest, _: Caller
-    ) -> pb.FindLiveGamesResponse:
-        page = Page.parse("all live", request.page_size, request.page_token)
-        openings, token = await self._schedule.openings(page)
+    @api.unary(api.rpc.FindLiveGames)
+    async def _(request: pb.FindLiveGamesRequest, _: Caller) -> pb.FindLiveGamesResponse:
+        openings, token = await store.openings(Page.parse("all live", request))
         return pb.FindLiveGamesResponse(games=map(news_of, openings), next_page_token=token)
 
-    async def end_game(self, request: pb.EndGameRequest, _: Caller) -> pb.EndGameResponse:
-        game_id = check_id(request.game_id, "game_id")
-        await self._games.void(game_id, _checked_ruling(request.ruling))
-        log.info("game voided", game_id=game_id, act_id=request.ruling.act_id)
+    @api.unary(api.rpc.EndGame)
+    async def _(request: pb.EndGameRequest, _: Caller) -> pb.EndGameResponse:
+        game_id, ruling = check_id(request.game_id, "game_id"), _checked_ruling(request.ruling)
+        await replica.env.tasks.finish_regardless(void_game(replica, game_id, ruling))
         return pb.EndGameResponse()
 
-    async def append_annulment(
-        self, request: pb.AppendAnnulmentRequest, _: Caller
-    ) -> pb.AppendAnnulmentResponse:
-        game_id = check_id(request.game_id, "game_id")
-        await annul(game_id, _checked_ruling(request.ruling), self._replica, self._records)
-        log.info("game annulled", game_id=game_id, act_id=request.ruling.act_id)
+    @api.unary(api.rpc.AppendAnnulment)
+    async def _(request: pb.AppendAnnulmentRequest, _: Caller) -> pb.AppendAnnulmentResponse:
+        game_id, ruling = check_id(request.game_id, "game_id"), _checked_ruling(request.ruling)
+        await annul_game(replica, game_id, ruling)
         return pb.AppendAnnulmentResponse()
+
+    return api
 
 
 def _checked_ruling(ruling: Ruling) -> Ruling:
@@ -92,7 +64,7 @@ def _checked(setup: GameSetup) -> GameSetup:
     """Built afresh, so that nothing this release does not understand is stored or shown."""
     rules = decode_rules(setup.rules, len(setup.seats))
     seats = [
-        Seat(bot=check_bot(seat.bot))
+        Seat(bot=inputs.check_bot(seat.bot))
         if seat.HasField("bot")
         else Seat(player_id=check_id(seat.player_id, "each seat's player_id"))
         for seat in setup.seats
@@ -105,7 +77,7 @@ def _checked(setup: GameSetup) -> GameSetup:
     return GameSetup(
         seats=seats,
         rules=encode_rules(rules),
-        visibility=check_visibility(setup.visibility),
+        visibility=inputs.check_visibility(setup.visibility),
         rated=setup.rated and len(players) == len(seats),
-        turn_timeout=check_turn_timeout(setup.turn_timeout),
+        turn_timeout=inputs.check_turn_timeout(setup.turn_timeout),
     )

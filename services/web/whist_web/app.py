@@ -10,10 +10,10 @@ import structlog
 import uvicorn
 
 from whist_protocol.public_api import PUBLIC_API
-from whist_service.host import STOP_GRACE_S, Host
-from whist_service.monitoring import monitoring, new_registry
-from whist_service.ports import allow_many_connections, listening_socket
-from whist_service.readiness import PROBE_EVERY_S, Readiness
+from whist_service.process.host import STOP_GRACE_S, Host
+from whist_service.process.monitoring import monitoring, new_registry
+from whist_service.process.ports import allow_many_connections, listening_socket
+from whist_service.process.readiness import PROBE_EVERY_S, Readiness
 from whist_service.settings import Settings
 from whist_web.backends import Backends
 from whist_web.gateway import Gateway

@@ -10,7 +10,7 @@ import grpc
 
 from whist_protocol.channels import open_channel
 from whist_protocol.errors import Reason, WhistError
-from whist_service.streams import SENT_AWAY_PER_S, shutting_down
+from whist_service.calls.streams import SENT_AWAY_PER_S, shutting_down
 
 CALLS_PER_CONNECTION: Final = 500
 """Past the edge's limit of 1,000, calls on one connection would wait without a word."""

@@ -10,7 +10,7 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from whist_protocol.errors import Reason, WhistError
-from whist_service.streams import parse
+from whist_service.calls.streams import parse
 
 _LONGEST_EXPLANATION: Final = 160
 

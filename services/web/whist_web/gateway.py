@@ -21,8 +21,8 @@ from protobuf.wkt import Any as PackedMessage
 from whist_protocol.channels import GAME_ID_HEADER, REQUEST_ID_HEADER
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.public_api import PUBLIC_API
-from whist_service.addresses import FORWARDED_HEADER
-from whist_service.rpc import as_whist_error
+from whist_service.access.addresses import FORWARDED_HEADER
+from whist_service.calls.router import as_whist_error
 from whist_web.backends import Backends
 from whist_web.codecs import BinaryCodec, JsonCodec
 

@@ -17,7 +17,7 @@ from tests.support.wire import (
 from whist_audit import ProofError, verify
 from whist_audit.checkpoint import differences
 from whist_client import HouseRules
-from whist_service.keys import new_private_pem, private_key
+from whist_service.access.keys import new_private_pem, private_key
 
 SHORT = HouseRules(starting_cards=2)
 

@@ -10,10 +10,11 @@ from whist_audit import ProofError, check_receipt, read_receipt, verify
 from whist_audit.explain import not_proved
 from whist_client import HouseRules, RandomnessLeftOutWarning
 from whist_client.game_stream import GameStream
-from whist_protocol.events import commitment_message_of
-from whist_service.keys import private_key
-from whist_table import table_api, updates
-from whist_table.commands import AddRandomness, TakeTurn
+from whist_protocol.formats import commitment_message_of
+from whist_service.access.keys import private_key
+from whist_table import api as table_api
+from whist_table.audience import updates
+from whist_table.game.commands import AddRandomness, TakeTurn
 
 
 async def play(node, cards=2):
@@ -27,8 +28,8 @@ async def play(node, cards=2):
 def tamper_with_commands(monkeypatch, change):
     decode = table_api.decode_command
 
-    def dishonest(message):
-        command = decode(message)
+    def dishonest(*arguments):
+        command = decode(*arguments)
         return replace(command, action=change(command.action))
 
     monkeypatch.setattr(table_api, "decode_command", dishonest)

@@ -7,7 +7,7 @@ from tests.support.deployment import eventually, next_where
 from tests.support.wire import Wire, names, new_id, play_out, refused, start_in_a_room
 from whist.v1 import accounts_pb2 as pb
 from whist_client import HouseRules, WhistError
-from whist_lobby.accounts import passwords
+from whist_lobby.infrastructure import passwords
 
 PASSWORD = "correct horse"
 

@@ -22,7 +22,7 @@ from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED
 from whist_cli.game_display import print_game
 from whist_cli.records import record_of
 from whist_client import WhistError
-from whist_service.tokens import KEY_HOLDER
+from whist_service.access.tokens import KEY_HOLDER
 
 DONE = pb.ACT_OUTCOME_DONE
 

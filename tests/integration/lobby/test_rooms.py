@@ -250,7 +250,7 @@ async def test_each_page_of_the_room_list_is_live(node, deployment, hears_news):
 
 
 async def test_a_quiet_room_stream_has_heartbeats(node, monkeypatch):
-    monkeypatch.setattr("whist_lobby.changes.HEARTBEAT_S", 0.05)
+    monkeypatch.setattr("whist_lobby.infrastructure.changes.HEARTBEAT_S", 0.05)
     host = await node.client()
     room, wire = await host.create_room(2), Wire.of(node, host)
     stream = wire.lobby.WatchRoom(pb.WatchRoomRequest(room_id=room.id), metadata=wire.metadata)

@@ -10,7 +10,7 @@ from tests.support.wire import Wire, play_out, reaches, refused, start_in_a_room
 from whist.v1 import lobby_pb2 as pb
 from whist.v1.news_pb2 import GameNews
 from whist_client import WhistError
-from whist_lobby.links import Links
+from whist_lobby.infrastructure.clients import Clients
 
 
 async def test_a_start_while_the_table_is_down_ends_in_exactly_one_game(deployment):
@@ -73,7 +73,7 @@ async def test_a_lobby_that_dies_while_starting_is_succeeded(deployment, monkeyp
     table = await deployment.start("table")
     lobby = await deployment.start("lobby", table_address=table.address)
     host = await lobby.client(patience_s=0)
-    room, reached, call = await host.create_room(2), asyncio.Event(), Links.call
+    room, reached, call = await host.create_room(2), asyncio.Event(), Clients.open_game
 
     async def hang(*arguments):
         if step == "after the call":
@@ -82,8 +82,8 @@ async def test_a_lobby_that_dies_while_starting_is_succeeded(deployment, monkeyp
         await asyncio.Event().wait()
 
     with monkeypatch.context() as patch:
-        patch.setattr(Links, "call", hang)
-        patch.setattr("whist_service.host.STOP_GRACE_S", 0)
+        patch.setattr(Clients, "open_game", hang)
+        patch.setattr("whist_service.process.host.STOP_GRACE_S", 0)
         starting = asyncio.create_task(host.start_game(room.id, bots=["easy"]))
         await reached.wait()
         await lobby.stop()

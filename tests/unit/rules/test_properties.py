@@ -61,7 +61,7 @@ def test_games_end_with_one_winner_and_consistent_places(seats):
         assert seats > 2 or not board.lives_used
 
 
-def test_a_replay_equals_the_live_state(seats):
+def test_advance_equals_decide_and_then_evolve(seats):
     for rules, steps in games(seats):
         replayed = new_game(seats, rules)
         for game, _, events in steps:

@@ -96,18 +96,24 @@ class FindEndedGamesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_IDS_FIELD_NUMBER: _builtins.int
+    ENDINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those that are over."""
+
+    @_builtins.property
+    def endings(self) -> _containers.RepeatedCompositeFieldContainer[_news_pb2.GameNews]:
+        """How each of those ended. A table of the first release leaves this out."""
 
     def __init__(
         self,
         *,
         game_ids: _abc.Iterable[_builtins.str] | None = ...,
+        endings: _abc.Iterable[_news_pb2.GameNews] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_ids", b"game_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["endings", b"endings", "game_ids", b"game_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

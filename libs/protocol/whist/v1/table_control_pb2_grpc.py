@@ -76,7 +76,7 @@ class TableControlServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def FindEndedGames(self, request, context):
-        """Says which of some games are over, for when that news was lost.
+        """Says which of some games are over, and how they ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -38,7 +38,7 @@ class TableControlServiceStub:
     OpenGame: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.OpenGameRequest, _table_control_pb2.OpenGameResponse]
     """Opens a game. Repeating the call with the same setup changes nothing and succeeds."""
     FindEndedGames: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.FindEndedGamesRequest, _table_control_pb2.FindEndedGamesResponse]
-    """Says which of some games are over, for when that news was lost."""
+    """Says which of some games are over, and how they ended."""
     FindLiveGames: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.FindLiveGamesRequest, _table_control_pb2.FindLiveGamesResponse]
     """Lists every unfinished game, newest first."""
     EndGame: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]
@@ -56,7 +56,7 @@ class TableControlServiceAsyncStub(TableControlServiceStub):
     OpenGame: _aio.UnaryUnaryMultiCallable[_table_control_pb2.OpenGameRequest, _table_control_pb2.OpenGameResponse]  # type: ignore[assignment]
     """Opens a game. Repeating the call with the same setup changes nothing and succeeds."""
     FindEndedGames: _aio.UnaryUnaryMultiCallable[_table_control_pb2.FindEndedGamesRequest, _table_control_pb2.FindEndedGamesResponse]  # type: ignore[assignment]
-    """Says which of some games are over, for when that news was lost."""
+    """Says which of some games are over, and how they ended."""
     FindLiveGames: _aio.UnaryUnaryMultiCallable[_table_control_pb2.FindLiveGamesRequest, _table_control_pb2.FindLiveGamesResponse]  # type: ignore[assignment]
     """Lists every unfinished game, newest first."""
     EndGame: _aio.UnaryUnaryMultiCallable[_table_control_pb2.EndGameRequest, _table_control_pb2.EndGameResponse]  # type: ignore[assignment]
@@ -83,7 +83,7 @@ class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_control_pb2.FindEndedGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_control_pb2.FindEndedGamesResponse, _abc.Awaitable[_table_control_pb2.FindEndedGamesResponse]]:
-        """Says which of some games are over, for when that news was lost."""
+        """Says which of some games are over, and how they ended."""
 
     @_abc_1.abstractmethod
     def FindLiveGames(

@@ -1,6 +1,6 @@
 """Every game in brief, for finding games."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Final
 
@@ -10,7 +10,8 @@ from whist_ledger.batch import Game
 from whist_ledger.tables import Tables
 from whist_protocol.cards import decode_rules
 from whist_protocol.events import player_ids
-from whist_service.paging import Page
+from whist_service.calls.paging import Page
+from whist_service.postgres.queries import parse_queries
 
 VERSION: Final = 1
 TABLES: Final = """
@@ -33,13 +34,6 @@ TABLES: Final = """
 
     create table {g}_seats (player_id uuid, position bigint, primary key (player_id, position));
 """
-_FORGET_OPENINGS: Final = """
-    with gone as (
-        delete from {g}_games where game_id = any ($1::uuid[]) returning position, player_ids
-    )
-    delete from {g}_seats
-    where (player_id, position) in (select unnest(player_ids), position from gone)
-"""
 _ADD: Final = """
     with added as (
         insert into {g}_games
@@ -54,25 +48,32 @@ _ADD: Final = """
     insert into {g}_seats select unnest(player_ids), position from added
 """
 _MATCHES: Final = """
-    state = any ($3::integer[]) and time >= $4 and time < $5 and rules @> $6::text[]
-    and (is_public or $7::uuid is null or $7 = any (player_ids))
+    state = any (:search.states::integer[]) and time >= :search.start and time < :search.end
+    and rules @> :search.rules::text[]
+    and (is_public or :search.viewer_id::uuid is null or :search.viewer_id = any (player_ids))
 """
-_FIND_ANYONES: Final = f"""
-    select position, summary from {{g}}_games where position < $1 and {_MATCHES}
-    order by position desc limit $2
-"""
-# Each `offset 0` keeps the planner from joining all of a player's games before it takes a page.
-_FIND_ONE_PLAYERS: Final = f"""
-    select position, summary
-    from (
-        select position from {{g}}_seats where player_id = $8 and position < $1
+SQL: Final = parse_queries(f"""
+    -- name: forget_openings(ids)!
+    with gone as (
+        delete from {{g}}_games where game_id = any (:ids::uuid[]) returning position, player_ids
+    )
+    delete from {{g}}_seats
+    where (player_id, position) in (select unnest(player_ids), position from gone)
+
+    -- name: anyones(search, page)
+    select position, summary from {{g}}_games where position < :page.below and {_MATCHES}
+    order by position desc limit :page.rows_to_fetch
+
+    -- name: one_players(id, search, page)
+    -- Each `offset 0` keeps the planner from joining all their games before it takes a page.
+    select position, summary from (
+        select position from {{g}}_seats where player_id = :id and position < :page.below
         order by position desc offset 0
-    ) as seat,
-    lateral (
+    ) as seat, lateral (
         select summary from {{g}}_games where position = seat.position and {_MATCHES} offset 0
     ) as game
-    order by position desc limit $2
-"""
+    order by position desc limit :page.rows_to_fetch
+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,7 @@ class Search:
 
 async def project(tables: Tables, games: list[Game]) -> None:
     latest = {game.summary.game_id: game for game in games}
-    await tables.fetch(_FORGET_OPENINGS, list(latest))
+    await SQL.forget_openings(tables, ids=list(latest))
     await tables.write(_ADD, [_row(game.position, game.summary) for game in latest.values()])
 
 
@@ -108,7 +109,7 @@ def _row(position: int, game: GameSummary) -> tuple[object, ...]:
 async def find(
     tables: Tables, search: Search, player_id: str, page: Page
 ) -> tuple[list[GameSummary], str]:
-    query, player = (_FIND_ONE_PLAYERS, [player_id]) if player_id else (_FIND_ANYONES, [])
-    found = await tables.fetch(query, page.below, page.rows_to_fetch, *astuple(search), *player)
+    query = SQL.one_players if player_id else SQL.anyones
+    found = await query(tables, id=player_id, search=search, page=page)
     rows, next_token = page.split(found, "position")
     return [GameSummary.FromString(row["summary"]) for row in rows], next_token

@@ -9,7 +9,8 @@ from whist.v1.players_pb2 import Player
 from whist.v1.stats_pb2 import Leader, RatingChange
 from whist_ledger.batch import Game
 from whist_ledger.tables import Tables
-from whist_service.paging import Page
+from whist_service.calls.paging import Page
+from whist_service.postgres.queries import parse_queries
 from whist_stats.ratings import UNRATED, Rating, rate
 
 VERSION: Final = 1
@@ -40,7 +41,6 @@ TABLES: Final = """
         primary key (player_id, position)
     );
 """
-_READ: Final = "select * from {g}_ratings where player_id = any ($1::uuid[])"
 _SAVE: Final = """
     insert into {g}_ratings (player_id, value, deviation, games)
     select * from unnest($1::uuid[], $2::float8[], $3::float8[], $4::integer[])
@@ -53,18 +53,22 @@ _ADD_CHANGES: Final = """
         $7::float8[], $8::integer[]
     )
 """
-_CHANGES: Final = """
-    select * from {g}_rating_changes where player_id = $1 and position < $2
-    order by position desc limit $3
-"""
-_LEADERS: Final = """
-    select *, (select count(*) from {g}_ratings where sort_key >= $1) as above
-    from {g}_ratings where sort_key < $1 order by sort_key desc limit $2
-"""
-_RANK: Final = """
+SQL: Final = parse_queries("""
+    -- name: read(ids)
+    select * from {g}_ratings where player_id = any (:ids::uuid[])
+
+    -- name: changes(id, page)
+    select * from {g}_rating_changes where player_id = :id and position < :page.below
+    order by position desc limit :page.rows_to_fetch
+
+    -- name: leaders(page)
+    select *, (select count(*) from {g}_ratings where sort_key >= :page.below) as above
+    from {g}_ratings where sort_key < :page.below order by sort_key desc limit :page.rows_to_fetch
+
+    -- name: rank(id)$
     select count(*) from {g}_ratings
-    where sort_key >= (select sort_key from {g}_ratings where player_id = $1)
-"""
+    where sort_key >= (select sort_key from {g}_ratings where player_id = :id)
+""")
 
 
 async def project(tables: Tables, games: list[Game]) -> None:
@@ -84,17 +88,15 @@ async def project(tables: Tables, games: list[Game]) -> None:
 
 
 async def read(tables: Tables, player_ids: list[str]) -> dict[str, Rating]:
-    return {str(row["player_id"]): _rating(row) for row in await tables.fetch(_READ, player_ids)}
+    return {str(row["player_id"]): _rating(row) for row in await SQL.read(tables, ids=player_ids)}
 
 
 async def rank_of(tables: Tables, player_id: str) -> int:
-    ((rank,),) = await tables.fetch(_RANK, player_id)
-    return int(rank)
+    return int(await SQL.rank(tables, id=player_id))
 
 
 async def changes_of(tables: Tables, player_id: str, page: Page) -> tuple[list[RatingChange], str]:
-    found = await tables.fetch(_CHANGES, player_id, page.below, page.rows_to_fetch)
-    rows, next_token = page.split(found, "position")
+    rows, next_token = page.split(await SQL.changes(tables, id=player_id, page=page), "position")
     return [
         RatingChange(
             game_id=str(row["game_id"]),
@@ -107,8 +109,7 @@ async def changes_of(tables: Tables, player_id: str, page: Page) -> tuple[list[R
 
 
 async def leaders(tables: Tables, page: Page) -> tuple[list[Leader], str]:
-    found = await tables.fetch(_LEADERS, page.below, page.rows_to_fetch)
-    rows, next_token = page.split(found, "sort_key")
+    rows, next_token = page.split(await SQL.leaders(tables, page=page), "sort_key")
     return [
         Leader(
             rank=row["above"] + place,

@@ -6,7 +6,8 @@ from whist.v1.players_pb2 import Player
 from whist.v1.stats_pb2 import Rivalry
 from whist_ledger.batch import Game
 from whist_ledger.tables import Tables
-from whist_service.paging import Page
+from whist_service.calls.paging import Page
+from whist_service.postgres.queries import parse_queries
 from whist_stats.outcomes import meetings_in
 
 VERSION: Final = 1
@@ -31,16 +32,18 @@ _ADD: Final = """
         ahead = old.ahead + excluded.ahead,
         behind = old.behind + excluded.behind
 """
-_LIST: Final = """
+SQL: Final = parse_queries("""
+    -- name: of_player(id, opponent, page)
     select opponent_id::text, games, ahead, behind, sort_key
     from {g}_rivalries,
         -- Pages go by one number, so the start of the id breaks ties.
         lateral (
             select (games::bigint << 32) + ('x' || left(opponent_id::text, 8))::bit(32)::bigint
         ) as ordering (sort_key)
-    where player_id = $1 and ($2::uuid is null or opponent_id = $2) and sort_key < $3
-    order by sort_key desc limit $4
-"""
+    where player_id = :id and (:opponent::uuid is null or opponent_id = :opponent)
+        and sort_key < :page.below
+    order by sort_key desc limit :page.rows_to_fetch
+""")
 
 
 async def project(tables: Tables, games: list[Game]) -> None:
@@ -50,7 +53,7 @@ async def project(tables: Tables, games: list[Game]) -> None:
 async def of_player(
     tables: Tables, player_id: str, opponent_id: str | None, page: Page
 ) -> tuple[list[Rivalry], str]:
-    found = await tables.fetch(_LIST, player_id, opponent_id, page.below, page.rows_to_fetch)
+    found = await SQL.of_player(tables, id=player_id, opponent=opponent_id, page=page)
     rows, next_token = page.split(found, "sort_key")
     return [
         Rivalry(opponent=Player(id=opponent), games=games, ahead=ahead, behind=behind)

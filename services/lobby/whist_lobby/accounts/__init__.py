@@ -1,1 +1,1 @@
-"""Who players are: names, passwords and sessions."""
+"""Who players are: names, credentials and sessions."""

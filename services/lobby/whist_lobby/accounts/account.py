@@ -1,115 +1,98 @@
-"""A player's row: reading it, locking it and saving it."""
+"""A player's account: reading it, locking it and saving it."""
 
 import uuid
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, fields
 from datetime import datetime
-from typing import Final, Self
+from typing import Final
 
-import asyncpg
+from asyncpg import Record, UniqueViolationError
 
 from whist.v1 import players_pb2 as pb
 from whist_lobby.accounts.names import name_key, name_taken
 from whist_protocol.errors import Reason, WhistError
-from whist_service.clock import to_datetime, to_ms, to_timestamp
-from whist_service.database import Connection, Database, load_queries
-from whist_service.revocations import revoke
-from whist_service.tokens import ROLE_NAMES, ROLES, Caller
+from whist_service.access.revocations import revoke
+from whist_service.access.tokens import ROLES, Caller
+from whist_service.clock import to_ms, to_timestamp
+from whist_service.postgres.database import Connection, Database
+from whist_service.postgres.queries import Fetches, queries_beside
 
-SQL: Final = load_queries("whist_lobby", "sql/accounts.sql")
+SQL: Final = queries_beside(__file__)
 
 
 @dataclass(slots=True)
 class Account:
     id: str
     name: str
-    role: pb.Role.ValueType
+    role: str
+    credentials: list[str]
+    """The kinds that they have, such as "password"."""
     password_hash: str | None = field(repr=False)
     ban_reason: str | None
     muted_until: datetime | None
     generation: int
-    request_id: str | None
+    request_id: uuid.UUID | str | None
     created_at: datetime
-
-    @classmethod
-    def from_row(cls, row: asyncpg.Record) -> Self:
-        return cls(
-            id=str(row["id"]),
-            name=row["name"],
-            role=ROLES[row["role"]],
-            password_hash=row["password_hash"],
-            ban_reason=row["ban_reason"],
-            muted_until=row["muted_until"],
-            generation=row["generation"],
-            request_id=row["request_id"] and str(row["request_id"]),
-            created_at=row["created_at"],
-        )
 
     @property
     def is_guest(self) -> bool:
-        return self.password_hash is None
+        """Then their sessions are their only way in."""
+        return not self.credentials
 
     @property
     def player(self) -> pb.Player:
         return pb.Player(id=self.id, name=self.name)
-
-    def mute_end_ms(self, now_ms: int) -> int | None:
-        end_ms = to_ms(self.muted_until) if self.muted_until else 0
-        return end_ms if end_ms > now_ms else None
 
     def check_not_banned(self) -> None:
         if self.ban_reason:  # Cut short, since gRPC limits the size of a status.
             message = f"an operator has banned you: {self.ban_reason[:200]}"
             raise WhistError.of(Reason.PLAYER_BANNED, message)
 
-    def check_not_muted(self, now_ms: int) -> None:
-        if end_ms := self.mute_end_ms(now_ms):
-            message = f"an operator has muted you until {to_timestamp(end_ms).ToJsonString()}"
-            raise WhistError.of(Reason.PLAYER_MUTED, message)
+    def check_not_muted(self, now: datetime) -> None:
+        if self.muted_until and self.muted_until > now:
+            until = to_timestamp(to_ms(self.muted_until)).ToJsonString()
+            raise WhistError.of(Reason.PLAYER_MUTED, f"an operator has muted you until {until}")
 
-    def to_proto(self, now_ms: int) -> pb.Account:
-        mute_end_ms = self.mute_end_ms(now_ms)
+    def to_proto(self, now: datetime) -> pb.Account:
+        mute_end = self.muted_until or now
         return pb.Account(
             player=self.player,
-            role=self.role,
+            role=ROLES[self.role],
             guest=self.is_guest,
             banned=bool(self.ban_reason),
-            mute_end_time=to_timestamp(mute_end_ms) if mute_end_ms else None,
+            mute_end_time=to_timestamp(to_ms(mute_end)) if mute_end > now else None,
             create_time=to_timestamp(to_ms(self.created_at)),
         )
 
 
-async def add_account(
-    connection: Connection,
-    name: str,
-    now_ms: int,
-    password_hash: str | None = None,
-    request_id: str | None = None,
-) -> Account | None:
+def account_from(row: Record | None) -> Account | None:
+    return Account(*(row[each.name] for each in fields(Account))) if row else None
+
+
+async def add_account(connection: Connection, name: str, now: datetime) -> Account | None:
     """None if the name is taken."""
-    values = (uuid.uuid4(), name, name_key(name), password_hash, request_id, to_datetime(now_ms))
-    row = await connection.fetchrow(SQL["add_player"], *values)
-    return Account.from_row(row) if row else None
+    return account_from(await SQL.add(connection, name=name, key=name_key(name), now=now))
 
 
-async def read_account(connection: Connection | Database, player_id: str) -> Account | None:
-    rows = await connection.fetch(SQL["player"], player_id)
-    return Account.from_row(rows[0]) if rows else None
+async def read_account(database: Fetches, player_id: str) -> Account | None:
+    return account_from(await SQL.account(database, id=player_id))
 
 
 async def account_named(database: Database, name: str) -> Account | None:
-    row = await database.fetch_one(SQL["player_named"], name_key(name))
-    return Account.from_row(row) if row else None
+    return account_from(await SQL.account_named(database, key=name_key(name)))
 
 
 async def lock_account(connection: Connection, player_id: str) -> Account | None:
     """To avoid deadlock, lock a player first, then their ticket, then rooms in order of id."""
-    row = await connection.fetchrow(SQL["lock_player"], player_id)
-    return Account.from_row(row) if row else None
+    return account_from(await SQL.lock(connection, id=player_id))
 
 
-async def lock_caller(connection: Connection, caller: Caller) -> Account:
-    return in_good_standing(await lock_account(connection, caller.id))
+@asynccontextmanager
+async def acting(database: Database, caller: Caller) -> AsyncIterator[tuple[Connection, Account]]:
+    """A transaction, with the caller's account locked."""
+    async with database.transaction() as connection:
+        yield connection, in_good_standing(await lock_account(connection, caller.id))
 
 
 def in_good_standing(account: Account | None) -> Account:
@@ -122,19 +105,8 @@ def in_good_standing(account: Account | None) -> Account:
 
 async def save_account(connection: Connection, account: Account) -> None:
     try:
-        await connection.execute(
-            SQL["save_player"],
-            account.id,
-            account.name,
-            name_key(account.name),
-            ROLE_NAMES[account.role],
-            account.password_hash,
-            account.ban_reason,
-            account.muted_until,
-            account.generation,
-            account.request_id,
-        )
-    except asyncpg.UniqueViolationError:
+        account.credentials = await SQL.save(connection, it=account, key=name_key(account.name))
+    except UniqueViolationError:
         raise name_taken() from None
 
 
@@ -149,5 +121,5 @@ async def save_and_revoke_tokens(connection: Connection, account: Account) -> No
 async def find_players(
     database: Database, player_ids: Iterable[str], names: Iterable[str] = ()
 ) -> list[pb.Player]:
-    rows = await database.fetch(SQL["players"], list(player_ids), list(map(name_key, names)))
+    rows = await SQL.players(database, ids=list(player_ids), keys=list(map(name_key, names)))
     return [pb.Player(**row) for row in rows]

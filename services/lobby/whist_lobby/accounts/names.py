@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from whist_protocol.errors import Reason, WhistError
-from whist_service.inputs import BLANK_LOOKING, check_name
+from whist_service.calls.inputs import BLANK_LOOKING, check_name
 
 MAX_NAME_LENGTH: Final = 32
 _BLANK: Final = re.compile(f"[{BLANK_LOOKING}]")

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from whist.v1.lobby_pb2 import WatchRoomsResponse
-from whist_lobby.changes import send_changes
-from whist_lobby.rooms.store import RoomStore
+from whist_lobby.infrastructure.changes import send_changes
+from whist_lobby.rooms.store import public_rooms
 from whist_protocol.errors import Reason, WhistError
+from whist_service.calls.paging import FIRST, Page
+from whist_service.calls.streams import Stream
 from whist_service.counting import count_down
-from whist_service.paging import FIRST, Page
-from whist_service.streams import Stream
+from whist_service.postgres.database import Database
 
-POLL_EVERY_S: Final = 1
 REST_S: Final = 0.25
 MAX_PER_PLAYER: Final = 10
 
@@ -25,13 +25,12 @@ class _Feed:
 
 
 class Listings:
-    def __init__(self, store: RoomStore) -> None:
-        self._store = store
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._feeds: dict[Page, _Feed] = {}
         self._per_player: Counter[str] = Counter()
 
-    async def send(self, stream: Stream, page: Page) -> None:
-        """The page's `listing` is the state of the rooms that it lists."""
+    async def send(self, stream: Stream[WatchRoomsResponse], page: Page) -> None:
         if self._per_player[stream.caller.id] >= MAX_PER_PLAYER:
             message = f"a player may watch {MAX_PER_PLAYER} pages of rooms at most"
             raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=30)
@@ -41,7 +40,7 @@ class Listings:
         finally:
             count_down(self._per_player, stream.caller.id)
 
-    async def _send(self, stream: Stream, page: Page) -> None:
+    async def _send(self, stream: Stream[WatchRoomsResponse], page: Page) -> None:
         feed = self._feeds.get(page) or self._feeds.setdefault(page, _Feed(await self._read(page)))
         feed.watchers.add(changed := asyncio.Event())
 
@@ -64,13 +63,12 @@ class Listings:
 
     async def _refresh(self, pages: list[Page]) -> None:
         for page in pages:
-            if (feed := self._feeds.get(page)) and (
-                latest := await self._read(page)
-            ) != feed.latest:
+            feed = self._feeds.get(page)
+            if feed and (latest := await self._read(page)) != feed.latest:
                 feed.latest = latest
                 for changed in feed.watchers:
                     changed.set()
 
     async def _read(self, page: Page) -> WatchRoomsResponse:
-        rooms, token = await self._store.listed(page.listing, page)
+        rooms, token = await public_rooms(self._database, page)
         return WatchRoomsResponse(rooms=[room.to_proto() for room in rooms], next_page_token=token)

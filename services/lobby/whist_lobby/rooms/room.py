@@ -13,8 +13,8 @@ from whist.v1.events_pb2 import GameSetup, Seat
 from whist.v1.players_pb2 import ROLE_OPERATOR, Player
 from whist_protocol.errors import Reason, WhistError
 from whist_rules import MIN_SEATS
+from whist_service.access.tokens import Caller
 from whist_service.clock import to_ms, to_timestamp
-from whist_service.tokens import Caller
 
 DEFAULT_TURN_TIMEOUT: Final = Duration(seconds=30)
 REMEMBERED_KICKS: Final = 100
@@ -24,7 +24,7 @@ State = Literal["open", "starting", "playing", "finished", "closed"]
 
 @dataclass(slots=True)
 class Member:
-    id: str
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
     name: str | None = None
     bot: str | None = None
     ready: bool = False
@@ -36,12 +36,13 @@ class Member:
 class Room:
     seats: int
     setup: GameSetup
-    host_id: str
-    created_by: str
     created_at: datetime
     members: list[Member]
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
     name: str = ""
+    host_id: str | None = None
+    """None if the server runs the room. No player can then do what a host does."""
+    created_by: str | None = None
     state: State = "open"
     code: str | None = None
     chat_disabled: bool = False
@@ -60,6 +61,12 @@ class Room:
     def is_rated(self) -> bool:
         return not self.unrated and self.members == self.people
 
+    @property
+    def chosen_setup(self) -> GameSetup:
+        """Without what is filled in as the room starts."""
+        it = self.setup
+        return GameSetup(rules=it.rules, visibility=it.visibility, turn_timeout=it.turn_timeout)
+
     def has(self, member_id: str) -> bool:
         return any(member.id == member_id for member in self.members)
 
@@ -70,12 +77,14 @@ class Room:
         if not self.is_visible_to(caller):
             raise room_not_found()
 
-    def check_member(self, player_id: str) -> None:
-        if not self.has(player_id):
+    def check_member(self, caller: Caller) -> None:
+        self.check_visible_to(caller)
+        if not self.has(caller.id):
             raise not_a_member()
 
-    def check_host(self, player_id: str) -> None:
-        if player_id != self.host_id:
+    def check_host(self, caller: Caller) -> None:
+        self.check_visible_to(caller)
+        if caller.id != self.host_id:
             raise WhistError.of(Reason.NOT_HOST, "only the host may do that")
 
     def seat(self, member: Member) -> None:
@@ -112,7 +121,6 @@ class Room:
         self.unseat(member_id)
 
     def set_ready(self, player_id: str, ready: bool) -> None:
-        self.check_member(player_id)
         for member in self.members:
             if member.id == player_id and member.ready != ready:
                 self._check_open()
@@ -123,7 +131,7 @@ class Room:
         if self.game_id:
             return
         self._check_open()
-        self.members += [Member(str(uuid.uuid4()), bot=bot) for bot in bots]
+        self.members += [Member(bot=bot) for bot in bots]
         del self.members[self.seats :]
         if len(self.members) < MIN_SEATS:
             message = f"a game needs at least {MIN_SEATS} players; wait for another, or add a bot"
@@ -133,6 +141,11 @@ class Room:
         seats = (Seat(bot=m.bot) if m.bot else Seat(player_id=m.id) for m in self.members)
         self.setup.MergeFrom(GameSetup(seats=seats, rated=self.is_rated))
         self.state, self.game_id = "starting", str(uuid.uuid4())
+
+    def shut_down(self) -> None:
+        self.chat_disabled = True
+        if self.state == "open":
+            self.state = "closed"
 
     def let_lapse(self, now: datetime) -> None:
         """Close an idle room, or free the seats of those who have vanished."""
@@ -144,18 +157,10 @@ class Room:
 
     def again(self, host_id: str, now: datetime) -> "Room":
         """A new room like this one, in which the same group must say that they are ready."""
-        setup = GameSetup(
-            rules=self.setup.rules,
-            visibility=self.setup.visibility,
-            turn_timeout=self.setup.turn_timeout,
-        )
         members = [Member(m.id, m.name, m.bot, ready=m.id == host_id) for m in self.members]
-        room = Room(self.seats, setup, host_id, self.created_by, now, members, name=self.name)
-        room.chat_disabled, room.unrated, room.kicked = (
-            self.chat_disabled,
-            self.unrated,
-            self.kicked,
-        )
+        room = Room(self.seats, self.chosen_setup, now, members, name=self.name, host_id=host_id)
+        room.created_by, room.kicked = self.created_by, self.kicked
+        room.chat_disabled, room.unrated = self.chat_disabled, self.unrated
         return room
 
     def to_proto(self) -> pb.Room:
@@ -163,7 +168,7 @@ class Room:
             id=self.id,
             name=self.name,
             state=pb.RoomState.Value(f"ROOM_STATE_{self.state.upper()}"),
-            host_id=self.host_id,
+            host_id=self.host_id or "",
             seats=self.seats,
             members=map(self._member_to_proto, self.members),
             turn_timeout=self.setup.turn_timeout,
@@ -186,7 +191,7 @@ class Room:
         return pb.Member(id=member.id, player=player, ready=self._is_ready(member))
 
     def _is_ready(self, member: Member) -> bool:
-        return member.ready or member.id == self.host_id or bool(member.bot)
+        return member.ready or self.host_id in (member.id, None) or bool(member.bot)
 
     def _check_open(self) -> None:
         if self.state != "open":

@@ -1,0 +1,86 @@
+"""The event store in Postgres. `EventStore` says what each method gives."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from whist.v1.proofs_pb2 import Seal, SealedRecord
+from whist_eventlog.records import Records
+from whist_eventlog.store import Addition, Milestone, Outage, StoredEvent, read_event
+from whist_protocol.events import player_ids
+from whist_service.calls.paging import Page
+from whist_service.clock import to_datetime, to_ms
+from whist_service.postgres.database import Database
+from whist_service.postgres.queries import queries_beside
+
+SQL: Final = queries_beside(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class PostgresStore:
+    """Given two pools, a commit or a heartbeat never waits behind a crowd of readers."""
+
+    reading: Database
+    writing: Database
+
+    async def append(self, batch: Collection[Addition]) -> set[str]:
+        return {id_ for (id_,) in await SQL.append(self.writing, batch=list(map(_row, batch)))}
+
+    async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]:
+        rows = await SQL.game_events(self.reading, game_id=game_id, after=after_sequence)
+        stored = [
+            StoredEvent(read_event(body), body, hash_, seal and Seal.FromString(seal))
+            for body, hash_, seal in rows
+        ]
+        return [] if stored and stored[0].event.HasField("game_annulled") else stored
+
+    async def record(self, record_id: str) -> SealedRecord | None:
+        return (await Records(self.reading).read([record_id])).get(record_id)
+
+    async def last_sequence(self, game_id: str) -> int:
+        return int(await SQL.last_sequence(self.reading, game_id=game_id))
+
+    async def head(self) -> int:
+        return int(await SQL.head(self.reading))
+
+    async def progress(self, after_position: int) -> tuple[dict[str, int], int]:
+        rows = await SQL.progress(self.reading, after=after_position)
+        head = max((position for _, _, position in rows), default=after_position)
+        return {game_id: sequence for game_id, sequence, _ in rows}, head
+
+    async def endings(self, game_ids: Sequence[str]) -> list[Milestone]:
+        return [_milestone(*row) for row in await SQL.endings(self.reading, game_ids=game_ids)]
+
+    async def openings(self, page: Page, player_id: str = "") -> tuple[list[Milestone], str]:
+        query = SQL.openings_of_player if player_id else SQL.openings
+        rows, token = page.split(await query(self.reading, page=page, id=player_id), "position")
+        return [_milestone(position, body, body) for position, body in rows], token
+
+    async def due(self, now_ms: int, skipping: Collection[str], limit: int) -> dict[str, int]:
+        rows = await SQL.due(self.writing, now=to_datetime(now_ms), but=[*skipping], limit=limit)
+        return {game_id: to_ms(due_at) for game_id, due_at in rows}
+
+    async def beat(self, now_ms: int, longest_gap_ms: int) -> Outage | None:
+        now, overdue = to_datetime(now_ms), to_datetime(now_ms - longest_gap_ms)
+        start, end = await SQL.beat(self.writing, now=now, overdue=overdue)
+        return Outage(to_ms(start), to_ms(end)) if end else None
+
+    async def unrelayed(self, limit: int) -> list[Milestone]:
+        return [_milestone(*row) for row in await SQL.unrelayed(self.reading, limit=limit)]
+
+    async def mark_relayed(self, position: int) -> None:
+        await SQL.mark_relayed(self.reading, position=position)
+
+
+def _row(addition: Addition) -> tuple[object, ...]:
+    """An `eventlog.addition`."""
+    game_id, expected_hash, events, due_ms, postpones = addition
+    bodies, hashes = [each.body for each in events], [each.hash for each in events]
+    seal = events[-1].seal.SerializeToString() if events and events[-1].seal else None
+    opens = events and events[0].event.sequence == 1
+    players = player_ids(events[0].event.game_opened.setup) if opens else None
+    return game_id, expected_hash, bodies, hashes, seal, to_datetime(due_ms), postpones, players
+
+
+def _milestone(position: int, opening: bytes, body: bytes) -> Milestone:
+    return Milestone(position, read_event(opening).game_opened, read_event(body))

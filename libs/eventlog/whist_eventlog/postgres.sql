@@ -1,0 +1,56 @@
+-- name: append(batch)
+select game_id::text from eventlog.append(:batch::eventlog.addition[]);
+
+-- name: game_events(game_id, after)
+select body, hash, seal from eventlog.events where game_id = :game_id and sequence > :after
+order by sequence;
+
+-- name: last_sequence(game_id)$
+select coalesce(max(sequence), 0) from eventlog.events where game_id = :game_id;
+
+-- name: head()$
+select coalesce(max(position), 0) from eventlog.events;
+
+-- name: progress(after)
+select game_id::text, max(sequence), max(position) from eventlog.events where position > :after
+group by game_id;
+
+-- name: endings(game_ids)
+select last.position, opening.body, last.body
+from eventlog.events as opening, lateral (
+    select * from eventlog.events where game_id = opening.game_id order by sequence desc limit 1
+) as last
+where opening.game_id = any (:game_ids::uuid[]) and opening.sequence = 1 and last.seal is not null;
+
+-- name: openings(page)
+select position, body from eventlog.live_games join eventlog.events using (game_id)
+where sequence = 1 and position < :page.below
+order by position desc limit :page.rows_to_fetch;
+
+-- name: openings_of_player(id, page)
+select position, body from eventlog.live_games join eventlog.events using (game_id)
+where player_ids @> array[:id::uuid] and sequence = 1 and position < :page.below
+order by position desc limit :page.rows_to_fetch;
+
+-- name: due(now, but, limit)
+select game_id::text, due_at from eventlog.live_games
+where due_at <= :now and game_id <> all (:but::uuid[])
+order by due_at limit :limit;
+
+-- name: beat(now, overdue)^
+update eventlog.heartbeat
+set beat_at = greatest(beat_at, :now),
+    last_outage_start = case when beat_at < :overdue then beat_at else last_outage_start end,
+    last_outage_end = case when beat_at < :overdue then :now else last_outage_end end
+returning last_outage_start, last_outage_end;
+
+-- name: unrelayed(limit)
+select milestone.position, opening.body, milestone.body
+from eventlog.events as milestone
+join eventlog.events as opening on opening.game_id = milestone.game_id and opening.sequence = 1
+where milestone.position > (select position from eventlog.news_checkpoint)
+    and (milestone.sequence = 1 or milestone.seal is not null)
+order by milestone.position limit :limit;
+
+-- name: mark_relayed(position)!
+update eventlog.news_checkpoint set position = greatest(position, :position);

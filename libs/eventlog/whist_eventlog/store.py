@@ -1,0 +1,88 @@
+"""What the table needs of the event log. `postgres.py` provides it, and tests can stand in."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from whist.v1.events_pb2 import Event, GameOpened
+from whist.v1.proofs_pb2 import Seal, SealedRecord
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.formats import is_too_new
+from whist_service.calls.paging import Page
+
+
+class StoredEvent(NamedTuple):
+    event: Event
+    body: bytes
+    hash: bytes
+    seal: Seal | None
+
+
+class Addition(NamedTuple):
+    """Events to add to one game, provided that its last stored hash is the expected one."""
+
+    game_id: str
+    expected_hash: bytes
+    events: Sequence[StoredEvent]
+    due_ms: int
+    """When the server must next act, unless these events end the game."""
+    postpones: bool = False
+    """Whether that may be later than the time stored. Such an addition may have no events."""
+
+
+class Milestone(NamedTuple):
+    """A game's first event, or its last; or an annulment, which has nothing in `opened`."""
+
+    position: int
+    opened: GameOpened
+    event: Event
+
+
+class Outage(NamedTuple):
+    start_ms: int
+    end_ms: int
+
+
+class EventStore(Protocol):
+    async def append(self, batch: Collection[Addition]) -> set[str]:
+        """The games that were as expected. If it raises, the outcome is unknown."""
+
+    async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]: ...
+
+    async def record(self, record_id: str) -> SealedRecord | None:
+        """A game or an annulment, unparsed."""
+
+    async def last_sequence(self, game_id: str) -> int: ...
+
+    async def head(self) -> int: ...
+
+    async def progress(self, after_position: int) -> tuple[dict[str, int], int]:
+        """The latest sequence of each game that has grown since a position, and the new head."""
+
+    async def endings(self, game_ids: Sequence[str]) -> list[Milestone]:
+        """Of those that are over."""
+
+    async def openings(self, page: Page, player_id: str = "") -> tuple[list[Milestone], str]:
+        """Of live games, newest first: everyone's, or one player's."""
+
+    async def due(self, now_ms: int, skipping: Collection[str], limit: int) -> dict[str, int]:
+        """Live games and when they fell due, the longest overdue first."""
+
+    async def beat(self, now_ms: int, longest_gap_ms: int) -> Outage | None:
+        """Note that a replica is in service. Returns the latest time that none was."""
+
+    async def unrelayed(self, limit: int) -> list[Milestone]: ...
+
+    async def mark_relayed(self, position: int) -> None: ...
+
+
+def game_not_found() -> WhistError:
+    return WhistError.of(Reason.GAME_NOT_FOUND, "no game has that id")
+
+
+def read_event(body: bytes) -> Event:
+    """Half understanding a game would be worse than leaving it to a newer replica."""
+    event = Event.FromString(body)
+    if is_too_new(event.game_opened) or event.WhichOneof("kind") is None:
+        message = "this game was written by a newer release than this replica's"
+        raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message)
+    return event

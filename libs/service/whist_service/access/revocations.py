@@ -1,0 +1,76 @@
+"""Tokens that were cut short. The lobby lists them in Postgres, and every service polls the list.
+
+So a ban or a sign-out takes hold even while the lobby and NATS are down.
+"""
+
+from datetime import UTC, datetime
+from typing import Final, NamedTuple
+
+from whist_protocol.errors import Reason, WhistError
+from whist_service.access.tokens import Caller
+from whist_service.postgres.database import Connection, Database
+from whist_service.postgres.queries import queries_beside
+from whist_service.postgres.schemas import Schema
+
+SCHEMA: Final = Schema("access", "whist_service.access")
+SQL: Final = queries_beside(__file__)
+POLL_EVERY_S: Final = 1
+EVERY_GENERATION: Final = 2**31 - 1
+_MESSAGES: Final = {
+    Reason.PLAYER_BANNED: "an operator has banned you",
+    Reason.TOKEN_INVALID: "that session has ended; sign in again",
+    Reason.TOKEN_EXPIRED: "your account has changed; refresh the access token",
+}
+
+
+class Revocation(NamedTuple):
+    below_generation: int
+    reason: Reason.ValueType
+    forget_at: datetime
+
+
+def shut_out(reason: Reason.ValueType) -> WhistError:
+    return WhistError.of(reason, _MESSAGES.get(reason, "the access token was revoked"))
+
+
+async def revoke(
+    connection: Connection,
+    subjects: list[str],
+    reason: Reason.ValueType,
+    below_generation: int = EVERY_GENERATION,
+) -> None:
+    """A subject is the id of a player or of a session."""
+    await SQL.revoke(connection, ids=subjects, below=below_generation, reason=Reason.Name(reason))
+
+
+async def drop_old_revocations(database: Database) -> None:
+    await SQL.drop_old(database)
+
+
+class Revocations:
+    def __init__(self) -> None:
+        self._by_subject: dict[str, Revocation] = {}
+        self._polled_at = datetime.fromtimestamp(0, UTC)
+
+    def why_revoked(self, caller: Caller) -> WhistError | None:
+        for subject in (caller.session_id, caller.id):
+            revocation = self._by_subject.get(subject)
+            if revocation and caller.generation < revocation.below_generation:
+                return shut_out(revocation.reason)
+        return None
+
+    async def poll(self, database: Database) -> bool:
+        """True if there is something new."""
+        now, rows = await SQL.recent(database, last_poll=self._polled_at)
+        self._polled_at, is_news = now, False
+        for subject, below_generation, reason, forget_at in rows:
+            known = self._by_subject.get(subject)
+            if known is None or known.below_generation < below_generation:
+                self._by_subject.pop(subject, None)  # So that the oldest stay at the front.
+                revocation = Revocation(below_generation, Reason.Value(reason), forget_at)
+                self._by_subject[subject], is_news = revocation, True
+        while (oldest := next(iter(self._by_subject), None)) is not None:
+            if self._by_subject[oldest].forget_at > now:
+                break
+            del self._by_subject[oldest]
+        return is_news

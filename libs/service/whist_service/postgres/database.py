@@ -1,0 +1,149 @@
+"""Postgres, as services use it: a bounded pool, and outages as one typed error."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Any, Final, Self
+
+import asyncpg
+from asyncpg import Record
+
+from whist_protocol.errors import Reason, WhistError, overloaded
+from whist_service.settings import Settings, SetupError
+
+if TYPE_CHECKING:
+    Connection = asyncpg.Connection[Record] | asyncpg.pool.PoolConnectionProxy[Record]
+else:
+    Connection = asyncpg.Connection
+
+TIMEOUT_S: Final = 5
+MAX_CONNECTIONS: Final = 8
+OUTAGES: Final = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.InvalidPasswordError,  # It was changed under a running service.
+    asyncpg.DeadlockDetectedError,
+    asyncpg.PostgresSystemError,  # The disk is failing.
+    asyncpg.ReadOnlySQLTransactionError,  # A standby, or a hosted server whose disk is full.
+    asyncpg.IdleInTransactionSessionTimeoutError,
+)
+_SESSION: Final = {
+    "jit": "off",
+    "default_transaction_isolation": "read committed",
+    # A frozen service must not keep its locks.
+    "idle_in_transaction_session_timeout": "4s",
+}
+
+
+def role_of(service: str) -> str:
+    return f"whist_{service}"
+
+
+def cannot_connect(user: str, error: Exception) -> SetupError:
+    return SetupError(f"cannot connect to Postgres as {user}: {str(error) or 'no answer'}")
+
+
+def _not_answering() -> WhistError:
+    return WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the database is not answering; try again")
+
+
+class Database:
+    def __init__(
+        self,
+        pool: "asyncpg.Pool[Record]",
+        is_down: Callable[[], bool],
+        timeout_s: float,
+        max_waiting: int,
+    ) -> None:
+        self._pool = pool
+        self._is_down = is_down
+        self._timeout_s = timeout_s
+        self._max_users = MAX_CONNECTIONS + max_waiting
+        self._users = 0
+
+    @classmethod
+    async def connect(
+        cls,
+        settings: Settings,
+        service: str,
+        is_down: Callable[[], bool] = lambda: False,
+        timeout_s: float = TIMEOUT_S,
+    ) -> Self:
+        """While `is_down` says so, queries fail at once instead of waiting to time out."""
+        try:
+            pool = await asyncpg.create_pool(
+                settings.required("database_url"),
+                user=role_of(service),
+                password=settings.required(f"{service}_database_password"),
+                min_size=1,
+                max_size=MAX_CONNECTIONS,
+                timeout=TIMEOUT_S,
+                command_timeout=timeout_s,
+                server_settings={
+                    **_SESSION,
+                    "application_name": role_of(service),
+                    # A query that was given up on must not run for ever.
+                    "statement_timeout": f"{timeout_s + 1}s",
+                },
+                reset=_keep_session,
+            )
+        except (*OUTAGES, asyncpg.PostgresError) as error:
+            raise cannot_connect(role_of(service), error) from None
+        return cls(pool, is_down, timeout_s, settings.max_waiting_for_database)
+
+    def close(self) -> None:
+        self._pool.terminate()
+
+    async def fetch(self, query: str, *arguments: Any) -> list[Record]:
+        async with self.connection() as connection:
+            return await connection.fetch(query, *arguments)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Connection]:
+        async with self.connection() as connection, connection.transaction():
+            with _dropped_if_silent(connection):  # Before the rollback, which would wait as well.
+                yield connection
+
+    @asynccontextmanager
+    async def connection(self) -> AsyncIterator[Connection]:
+        if self._is_down():
+            raise _not_answering()
+        if self._users >= self._max_users:
+            raise overloaded()
+        self._users += 1
+        try:
+            # The pool's own timeout would cost a task, and two turns of the loop, on every query.
+            async with asyncio.timeout(self._timeout_s):
+                connection = await self._pool.acquire()
+            try:
+                with _dropped_if_silent(connection):
+                    yield connection
+            finally:
+                await self._pool.release(connection, timeout=self._timeout_s)
+        except OUTAGES as error:
+            raise _not_answering() from error
+        except asyncpg.InternalServerError as error:
+            # A spent quota or a limit on file size has no code of its own, but comes from here.
+            if getattr(error, "server_source_filename", None) == "md.c":
+                raise _not_answering() from error
+            raise
+        finally:
+            self._users -= 1
+
+
+@contextmanager
+def _dropped_if_silent(connection: Connection) -> Iterator[None]:
+    """The pool would otherwise wait for a frozen server to confirm that the query is cancelled."""
+    try:
+        yield
+    except TimeoutError:
+        connection.terminate()
+        raise
+
+
+async def _keep_session(_connection: object) -> None:
+    """Nothing here changes a session, so the pool's reset would only add a round trip."""

@@ -1,0 +1,1 @@
+"""Running a process: its ports, background tasks, logs and health."""

@@ -1,0 +1,156 @@
+"""Runs one or more services on one port, and owns everything that must be stopped with them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, Final
+
+import grpc
+import structlog
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+from prometheus_client import Gauge
+
+from whist_protocol.channels import open_channel
+from whist_protocol.public_api import PUBLIC_API
+from whist_service.access import revocations
+from whist_service.access.keys import token_public_keys
+from whist_service.access.rate_limit import RateLimit
+from whist_service.access.tokens import TokenChecker
+from whist_service.bus import Bus
+from whist_service.calls.api import Api
+from whist_service.calls.router import Router
+from whist_service.calls.streams import Streams
+from whist_service.clock import Clock, system_clock
+from whist_service.postgres.database import Database
+from whist_service.postgres.schemas import Schema, check_schemas
+from whist_service.process.monitoring import monitoring, new_registry
+from whist_service.process.ports import bound_server
+from whist_service.process.readiness import PROBE_EVERY_S, PROBE_TIMEOUT_S, Readiness
+from whist_service.process.tasks import BackgroundTasks
+from whist_service.settings import Settings
+
+log = structlog.get_logger()
+
+STOP_GRACE_S: Final = 3
+_Status: Final = health_pb2.HealthCheckResponse
+
+Service = Callable[["Host"], Awaitable[object]]
+"""Builds a service's parts, and hands them to the host."""
+
+
+class Host:
+    def __init__(
+        self, settings: Settings, clock: Clock, services: Collection[str], stack: AsyncExitStack
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.tasks = BackgroundTasks()
+        self._services = services
+        self._stack = stack
+        self._readiness = Readiness()
+        self.metrics = new_registry(self._readiness)
+        calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
+        self._revocations = revocations.Revocations()
+        tokens = TokenChecker(*token_public_keys(settings), clock, self._revocations.why_revoked)
+        self._databases: list[Database] = []
+        self._schemas = {revocations.SCHEMA}
+        self._buses: list[Bus] = []
+        self._streams = Streams(settings, calls, self.metrics)
+        self._router = Router(tokens, calls, self._streams, settings.trusted_proxies, self.metrics)
+        self._exposed: list[str] = []
+        self._health = health.aio.HealthServicer()
+        self._server, self.address = bound_server(settings.listen)
+
+    async def database(self, service: str, *schemas: Schema) -> Database:
+        database = await Database.connect(self.settings, service, self._readiness.database_is_down)
+        self._stack.callback(database.close)
+        self._schemas.update(schemas)
+        await check_schemas(database, self._schemas)
+        self._databases.append(database)
+        return database
+
+    async def enforce_revocations(self) -> None:
+        """Done every second. The lobby also does it as soon as it has revoked something."""
+        if await self._revocations.poll(self._databases[0]):
+            self._streams.end_revoked(self._revocations.why_revoked)
+
+    def bus(self, service: str) -> Bus:
+        self._buses.append(bus := Bus(self.settings, service))
+        self.tasks.repeat("connect to NATS", bus.keep_connected)
+        return bus
+
+    def can_reach(self, service: str) -> bool:
+        return service in self._services or getattr(self.settings, f"{service}_address") is not None
+
+    def address_of(self, service: str) -> str:
+        setting = f"{service}_address"
+        is_here = service in self._services and getattr(self.settings, setting) is None
+        return self.address if is_here else self.settings.required(setting)
+
+    def channel_to(self, service: str) -> grpc.aio.Channel:
+        channel = open_channel(self.address_of(service))
+        self._stack.push_async_callback(channel.close, None)
+        return channel
+
+    def expose(self, *apis: Api[Any]) -> None:
+        for name, handler in map(self._router.handler_for, apis):
+            self._server.add_generic_rpc_handlers([handler])
+            self._exposed.append(name)
+
+    async def start(self) -> None:
+        await self.enforce_revocations()
+        self.tasks.repeat("enforce revocations", self.enforce_revocations, revocations.POLL_EVERY_S)
+        await self._watch_health()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        # Behind the edge one service answers for all, so each describes the whole public API.
+        public = [service.full_name for service in PUBLIC_API]
+        listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(listed, self._server)
+        self.tasks.start()
+        await self._server.start()
+        # These run in reverse, so that commands in flight commit before the writer is stopped.
+        self._stack.push_async_callback(self.tasks.stop)
+        self._stack.push_async_callback(self._server.stop, STOP_GRACE_S)
+        if listen := self.settings.monitoring_listen:
+            self._stack.enter_context(monitoring(listen, self.metrics, self._readiness))
+        self._stack.push_async_callback(self._drain)
+
+    async def _watch_health(self) -> None:
+        # A connection of its own, so that a queue of callers is not taken for an outage.
+        service = next(iter(self._services))
+        database = await Database.connect(self.settings, service, timeout_s=PROBE_TIMEOUT_S)
+        self._stack.callback(database.close)
+
+        async def probe() -> None:
+            await self._readiness.probe(database, self._schemas)
+            status = _Status.NOT_SERVING if self._readiness.why_not() else _Status.SERVING
+            for name in ("", *self._exposed):
+                await self._health.set(name, status)
+
+        await probe()
+        self.tasks.repeat("probe Postgres", probe, PROBE_EVERY_S)
+        connected = Gauge("whist_nats_connected", "1 if NATS is connected", registry=self.metrics)
+        connected.set_function(lambda: all(bus.is_connected for bus in self._buses))
+
+    async def _drain(self) -> None:
+        """Serve on until the edge has stopped sending calls here, then send the streams away."""
+        self._readiness.is_draining = True
+        await self._health.enter_graceful_shutdown()
+        await asyncio.sleep(self.settings.drain_notice_s)
+        await self._streams.end_all(gradually=self.settings.drain_notice_s > 0)
+
+
+@asynccontextmanager
+async def serving(
+    settings: Settings, services: Mapping[str, Service], clock: Clock = system_clock
+) -> AsyncIterator[Host]:
+    async with AsyncExitStack() as stack:
+        host = Host(settings, clock, services, stack)
+        stack.push_async_callback(host.tasks.stop)  # In case it never starts.
+        for build in services.values():
+            await build(host)
+        await host.start()
+        log.info("serving", services=list(services), address=host.address)
+        stack.callback(log.info, "stopping", services=list(services))
+        yield host

@@ -1,0 +1,127 @@
+"""LedgerService."""
+
+from datetime import UTC, datetime
+from typing import Final
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from whist.v1 import ledger_pb2 as pb
+from whist.v1.ledger_pb2_grpc import LedgerServiceStub
+from whist.v1.players_pb2 import Player
+from whist_eventlog.records import Records
+from whist_eventlog.store import EventStore
+from whist_ledger.names import Names
+from whist_ledger.projections import games, ratings, rivalries, totals
+from whist_ledger.projector import Projector
+from whist_ledger.replays import read_proof, read_replay
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import player_ids
+from whist_rules import HouseRules, InvalidRulesError
+from whist_service.access.rate_limit import RateLimit
+from whist_service.access.tokens import Caller
+from whist_service.calls.api import Api
+from whist_service.calls.inputs import check_id
+from whist_service.calls.paging import Page
+
+_OVER: Final = [pb.GAME_STATE_FINISHED, pb.GAME_STATE_VOIDED, pb.GAME_STATE_ANNULLED]
+
+
+def ledger_api(
+    store: EventStore, records: Records, projector: Projector, names: Names, key_listings: RateLimit
+) -> Api[LedgerServiceStub]:
+    api = Api(LedgerServiceStub)
+
+    @api.unary(api.rpc.GetReplay)
+    async def _(request: pb.GetReplayRequest, caller: Caller) -> pb.GetReplayResponse:
+        game_id = check_id(request.game_id, "game_id")
+        seat = request.seat if request.HasField("seat") else None
+        at = request.at_sequence if request.HasField("at_sequence") else None
+        replay = await read_replay(store, game_id, caller, seat, at)
+        replay.players.extend(await names.look_up(player_ids(replay.game.setup), caller) or ())
+        return replay
+
+    @api.unary(api.rpc.GetProof)
+    async def _(request: pb.GetProofRequest, caller: Caller) -> pb.GetProofResponse:
+        game_id = check_id(request.game_id, "game_id")
+        return pb.GetProofResponse(proof=await read_proof(records, game_id, caller))
+
+    @api.open_to_all(api.rpc.ListKeys)
+    async def _(_: pb.ListKeysRequest, address: str) -> pb.ListKeysResponse:
+        key_listings.spend(address)
+        return pb.ListKeysResponse(keys=await records.keys())
+
+    @api.unary(api.rpc.ListGames)
+    async def _(request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
+        player_id = request.player_id and check_id(request.player_id, "player_id")
+        page = Page.parse(f"games:{player_id}", request)
+        search, tables = _search(request, caller), await projector.fresh_tables()
+        found, token = await games.find(tables, search, player_id, page)
+        everyone = (player for game in found for player in player_ids(game.setup))
+        players = await names.look_up(everyone, caller)
+        return pb.ListGamesResponse(games=found, players=players, next_page_token=token)
+
+    @api.unary(api.rpc.GetPlayerStats)
+    async def _(request: pb.GetPlayerStatsRequest, caller: Caller) -> pb.GetPlayerStatsResponse:
+        player_id = check_id(request.player_id or caller.id, "player_id")
+        tables, rank = await projector.fresh_tables(), 0
+        stats = (await totals.read(tables, [player_id]))[player_id]
+        if rating := (await ratings.read(tables, [player_id])).get(player_id):
+            stats.rating.CopyFrom(rating.to_proto())
+            rank = await ratings.rank_of(tables, player_id)
+        players = await names.look_up([player_id], caller)
+        if players == [] and not stats.games:
+            raise WhistError.of(Reason.PLAYER_NOT_FOUND, "no player has that id")
+        player = players[0] if players else Player(id=player_id)
+        return pb.GetPlayerStatsResponse(player=player, stats=stats, rank=rank)
+
+    @api.unary(api.rpc.ListRatingChanges)
+    async def _(
+        request: pb.ListRatingChangesRequest, caller: Caller
+    ) -> pb.ListRatingChangesResponse:
+        player_id = check_id(request.player_id or caller.id, "player_id")
+        page = Page.parse(f"ratings:{player_id}", request)
+        found, token = await ratings.changes_of(await projector.fresh_tables(), player_id, page)
+        return pb.ListRatingChangesResponse(changes=found, next_page_token=token)
+
+    @api.unary(api.rpc.ListRivalries)
+    async def _(request: pb.ListRivalriesRequest, caller: Caller) -> pb.ListRivalriesResponse:
+        player_id = check_id(request.player_id or caller.id, "player_id")
+        opponent_id = check_id(request.opponent_id, "opponent_id") if request.opponent_id else None
+        page = Page.parse(f"rivals:{player_id}", request)
+        tables = await projector.fresh_tables()
+        found, token = await rivalries.of_player(tables, player_id, opponent_id, page)
+        await names.fill_in([rivalry.opponent for rivalry in found], caller)
+        return pb.ListRivalriesResponse(rivalries=found, next_page_token=token)
+
+    @api.unary(api.rpc.ListLeaders)
+    async def _(request: pb.ListLeadersRequest, caller: Caller) -> pb.ListLeadersResponse:
+        page = Page.parse("leaders", request)
+        found, token = await ratings.leaders(await projector.fresh_tables(), page)
+        await names.fill_in([leader.player for leader in found], caller)
+        return pb.ListLeadersResponse(leaders=found, next_page_token=token)
+
+    return api
+
+
+def _search(request: pb.ListGamesRequest, caller: Caller) -> games.Search:
+    if request.state not in pb.GameState.values():
+        raise WhistError.of(Reason.INVALID_ENUM, "state is unknown")
+    try:
+        rules = HouseRules.parse(request.rules).as_text()
+    except InvalidRulesError as error:
+        raise WhistError.of(Reason.INVALID_RULES, str(error)) from None
+    has_end = request.HasField("end_time")
+    return games.Search(
+        states=[request.state] if request.state else [*_OVER],
+        start=_moment(request.start_time),
+        end=_moment(request.end_time) if has_end else datetime.max.replace(tzinfo=UTC),
+        rules=[f"{name}={rules[name]}" for name in request.rules],
+        viewer_id=None if caller.sees_every_game else caller.id,
+    )
+
+
+def _moment(time: Timestamp) -> datetime:
+    try:
+        return time.ToDatetime(UTC)
+    except (ValueError, OverflowError):
+        raise WhistError.of(Reason.INVALID_VALUE, "a time is outside the years 1 to 9999") from None

@@ -1,0 +1,48 @@
+-- name: add(name, key, now)^
+-- Returns no row if the name is taken.
+insert into lobby.accounts (key, name, name_key, created_at)
+values (gen_random_uuid(), :name, :key, :now) on conflict (name_key) do nothing returning *;
+
+-- name: account(id)^
+select * from lobby.accounts where key = :id;
+
+-- name: account_named(key)^
+select * from lobby.accounts where name_key = :key;
+
+-- name: lock(id)^
+select * from lobby.accounts where key = :id for no key update;
+
+-- name: save(it, key)$
+update lobby.accounts
+set name = :it.name, name_key = :key, role = :it.role, password_hash = :it.password_hash,
+    ban_reason = :it.ban_reason, muted_until = :it.muted_until, generation = :it.generation,
+    request_id = :it.request_id
+where key = :it.id returning credentials;
+
+-- name: delete(id)!
+delete from lobby.players where id = :id;
+
+-- name: lost_guests(made_before)
+-- With no credential and no session, they cannot come back.
+select id from lobby.accounts
+where created_at < :made_before and credentials = '{}'
+    and not exists (select from lobby.sessions where player_id = key)
+limit 1000;
+
+-- name: players(ids, keys)
+select id, name from lobby.accounts where key = any (:ids::uuid[]) or name_key = any (:keys::text[]);
+
+-- name: add_reset(id, hash, expires)!
+insert into lobby.password_resets (player_id, code_hash, used, expires_at)
+values (:id, :hash, false, :expires)
+on conflict (player_id) do update set code_hash = :hash, used = false, expires_at = :expires;
+
+-- name: account_for_reset(hash, now)^
+select accounts.*, used from lobby.password_resets join lobby.accounts on key = player_id
+where code_hash = :hash and expires_at > :now;
+
+-- name: use_reset(hash)$
+update lobby.password_resets set used = true where code_hash = :hash and not used returning true;
+
+-- name: drop_reset(id)!
+delete from lobby.password_resets where player_id = :id;

@@ -1,1 +1,0 @@
-"""What operators do, and the record of it."""

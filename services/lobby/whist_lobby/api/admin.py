@@ -1,0 +1,117 @@
+"""AdminService."""
+
+from typing import Any, Final
+
+from whist.v1 import admin_pb2 as pb
+from whist.v1.admin_pb2_grpc import AdminServiceStub
+from whist.v1.players_pb2 import ROLE_AUDITOR, ROLE_OPERATOR
+from whist_lobby.accounts.account import find_players
+from whist_lobby.accounts.names import check_player_name
+from whist_lobby.audit_log import latest_acts
+from whist_lobby.infrastructure.environment import Environment
+from whist_lobby.moderation import games, players
+from whist_protocol.errors import Reason, WhistError
+from whist_protocol.events import player_ids
+from whist_service.access.tokens import ROLE_NAMES, Caller
+from whist_service.calls.api import Api
+from whist_service.calls.inputs import check_id, check_request_id, check_text
+from whist_service.calls.paging import Page
+from whist_service.clock import to_ms, to_timestamp
+
+MAX_MUTE_S: Final = 3653 * 24 * 3600
+
+
+def admin_api(env: Environment) -> Api[AdminServiceStub]:
+    api = Api(AdminServiceStub, role=ROLE_OPERATOR)
+
+    @api.unary(api.rpc.InspectPlayer, ROLE_AUDITOR)
+    async def _(request: pb.InspectPlayerRequest, _: Caller) -> pb.InspectPlayerResponse:
+        account = await players.inspect_player(env, check_id(request.player_id, "player_id"))
+        return pb.InspectPlayerResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.GrantRole)
+    async def _(request: pb.GrantRoleRequest, caller: Caller) -> pb.GrantRoleResponse:
+        if request.role not in ROLE_NAMES:
+            raise WhistError.of(Reason.INVALID_ENUM, "the role is unset or unknown")
+        account = await players.grant_role(env, _act(request, caller), ROLE_NAMES[request.role])
+        return pb.GrantRoleResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.BanPlayer)
+    async def _(request: pb.BanPlayerRequest, caller: Caller) -> pb.BanPlayerResponse:
+        account = await players.set_banned(env, _act(request, caller), banned=True)
+        return pb.BanPlayerResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.UnbanPlayer)
+    async def _(request: pb.UnbanPlayerRequest, caller: Caller) -> pb.UnbanPlayerResponse:
+        account = await players.set_banned(env, _act(request, caller), banned=False)
+        return pb.UnbanPlayerResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.MutePlayer)
+    async def _(request: pb.MutePlayerRequest, caller: Caller) -> pb.MutePlayerResponse:
+        if not request.HasField("duration") or not 0 <= request.duration.seconds <= MAX_MUTE_S:
+            raise WhistError.of(Reason.INVALID_VALUE, "a mute lasts from nothing to ten years")
+        account = await players.mute_player(env, _act(request, caller), request.duration.seconds)
+        return pb.MutePlayerResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.RenamePlayer)
+    async def _(request: pb.RenamePlayerRequest, caller: Caller) -> pb.RenamePlayerResponse:
+        act, name = _act(request, caller), check_player_name(request.name)
+        account = await players.rename_player(env, act, name)
+        return pb.RenamePlayerResponse(account=account.to_proto(env.now()))
+
+    @api.unary(api.rpc.IssuePasswordReset)
+    async def _(request: pb.IssuePasswordResetRequest, by: Caller) -> pb.IssuePasswordResetResponse:
+        code, end = await players.issue_password_reset(env, _act(request, by))
+        return pb.IssuePasswordResetResponse(reset_code=code, expire_time=to_timestamp(to_ms(end)))
+
+    @api.unary(api.rpc.DeletePlayer)
+    async def _(request: pb.DeletePlayerRequest, caller: Caller) -> pb.DeletePlayerResponse:
+        await players.delete_player(env, _act(request, caller))
+        return pb.DeletePlayerResponse()
+
+    @api.unary(api.rpc.CloseRoom)
+    async def _(request: pb.CloseRoomRequest, caller: Caller) -> pb.CloseRoomResponse:
+        await games.close_room(env, _act(request, caller, "room_id"))
+        return pb.CloseRoomResponse()
+
+    @api.unary(api.rpc.VoidGame)
+    async def _(request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:
+        await games.carry_out_elsewhere(env, _act(request, caller, "game_id"))
+        return pb.VoidGameResponse()
+
+    @api.unary(api.rpc.AnnulGame)
+    async def _(request: pb.AnnulGameRequest, caller: Caller) -> pb.AnnulGameResponse:
+        await games.carry_out_elsewhere(env, _act(request, caller, "game_id"))
+        return pb.AnnulGameResponse()
+
+    @api.unary(api.rpc.RebuildLedger)
+    async def _(request: pb.RebuildLedgerRequest, caller: Caller) -> pb.RebuildLedgerResponse:
+        await games.carry_out_elsewhere(env, _act(request, caller, target=""))
+        return pb.RebuildLedgerResponse()
+
+    @api.unary(api.rpc.ListAllLiveGames, ROLE_AUDITOR)
+    async def _(request: pb.ListAllLiveGamesRequest, _: Caller) -> pb.ListAllLiveGamesResponse:
+        live, token = await env.clients.live_games(request)
+        seated = await find_players(env.database, {p for it in live for p in player_ids(it.setup)})
+        return pb.ListAllLiveGamesResponse(games=live, players=seated, next_page_token=token)
+
+    @api.unary(api.rpc.ListActs, ROLE_AUDITOR)
+    async def _(request: pb.ListActsRequest, _: Caller) -> pb.ListActsResponse:
+        target = request.target_id and check_id(request.target_id, "target_id")
+        acts, token = await latest_acts(env.database, Page.parse(f"acts:{target}", request), target)
+        ids = {id_ for act in acts for id_ in (act.operator_id, act.target_id) if id_}
+        named = await find_players(env.database, ids)
+        return pb.ListActsResponse(acts=acts, players=named, next_page_token=token)
+
+    return api
+
+
+def _act(request: Any, caller: Caller, target: str = "player_id") -> pb.Act:
+    """An act is named after its RPC. `target` is the field that says what it is done to."""
+    return pb.Act(
+        id=check_request_id(request.justification.request_id),
+        operator_id=caller.id,
+        action=request.DESCRIPTOR.name.removesuffix("Request"),
+        target_id=target and check_id(getattr(request, target), target),
+        reason=check_text(request.justification.reason, "a reason"),
+    )

@@ -1,0 +1,25 @@
+-- name: add(act, outcome, now)$
+-- Returns no row if the id is taken.
+insert into lobby.acts (id, operator_id, action, target_id, detail, reason, outcome, acted_at)
+values (
+    :act.id, :act.operator_id, :act.action, nullif(:act.target_id, '')::uuid, :act.detail,
+    :act.reason, :outcome, :now
+) on conflict (id) do nothing returning true;
+
+-- name: is_recorded(act)$
+select (operator_id, action, coalesce(target_id::text, ''), detail, reason)
+    = (:act.operator_id, :act.action, :act.target_id, :act.detail, :act.reason)
+from lobby.acts where id = :act.id;
+
+-- name: settle(id, outcome)!
+update lobby.acts set outcome = :outcome where id = :id and outcome <> 'done';
+
+-- name: pending()
+select * from lobby.acts where outcome = 'pending' order by number limit 100;
+
+-- name: latest(page)
+select * from lobby.acts where number < :page.below order by number desc limit :page.rows_to_fetch;
+
+-- name: latest_on_target(page, target)
+select * from lobby.acts where number < :page.below and target_id = :target
+order by number desc limit :page.rows_to_fetch;

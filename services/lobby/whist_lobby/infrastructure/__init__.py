@@ -1,0 +1,1 @@
+"""What every use case can draw on: Postgres, limits, the other services and replicas."""

@@ -1,0 +1,1 @@
+"""What touches all that a player has: their account, ticket, rooms and chat."""

@@ -1,0 +1,46 @@
+"""Changes to an account that show in its rooms."""
+
+from typing import Final
+
+from whist_lobby.accounts.account import Account, acting, save_account
+from whist_lobby.accounts.authentication import prove_password, spend_a_sign_up
+from whist_lobby.infrastructure.environment import Environment
+from whist_lobby.rooms import store
+from whist_protocol.errors import Reason, WhistError
+from whist_service.access.tokens import Caller
+from whist_service.postgres.database import Connection
+
+MAX_RENAMES_PER_MIN: Final = 10
+
+
+async def register(env: Environment, caller: Caller, name: str, password: str) -> Account:
+    """Give a password, and perhaps a new name, to a player who has no password."""
+    await spend_a_sign_up(env, caller.address)
+    hashed = await env.hasher.hash(password)
+    async with acting(env.database, caller) as (connection, account):
+        if not account.password_hash:
+            account.password_hash = hashed
+            await save_with_name(connection, account, name or account.name)
+            return account
+    try:  # It may be a repeat.
+        await prove_password(env, account.name, password, caller.address)
+        if name in ("", account.name):
+            return account
+    except WhistError as error:
+        if error.reason != "WRONG_CREDENTIALS":
+            raise
+    raise WhistError.of(Reason.ALREADY_REGISTERED, "you already have a password")
+
+
+async def rename(env: Environment, caller: Caller, name: str) -> Account:
+    await env.allowances.spend("renames", MAX_RENAMES_PER_MIN, caller.id)
+    async with acting(env.database, caller) as (connection, account):
+        account.check_not_muted(env.now())
+        await save_with_name(connection, account, name)
+    return account
+
+
+async def save_with_name(connection: Connection, account: Account, name: str) -> None:
+    account.name = name
+    await save_account(connection, account)
+    await store.SQL.note_change_of(connection, player=account.id, past_too=False)

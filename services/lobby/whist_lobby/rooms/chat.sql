@@ -1,0 +1,36 @@
+-- name: add(room, player, request, text, now, kept, due)!
+-- The caller holds the room's lock, so numbers rise in commit order. Talk keeps a room from idling.
+with counted as (
+    update lobby.rooms
+    set chat_count = chat_count + 1, due_at = case when state = 'open' then :due else due_at end
+    where id = :room
+    returning chat_count as number
+),
+trimmed as (
+    delete from lobby.messages
+    where room_id = :room and number <= (select number - :kept from counted)
+)
+insert into lobby.messages (room_id, number, player_id, request_id, text, sent_at)
+select :room, number, :player, :request, :text, :now from counted;
+
+-- name: for_request(player, request)^
+select room_id::text, number, player_id::text, name, text, sent_at
+from lobby.messages join lobby.players on players.id = player_id
+where player_id = :player and messages.request_id = :request;
+
+-- name: in_room(room, after, since, limit)
+select room_id::text, number, player_id::text, name, text, sent_at
+from lobby.messages join lobby.players on players.id = player_id
+where room_id = :room and number > :after and sent_at > :since
+order by number desc limit :limit;
+
+-- name: by_player(player, since, limit)
+select room_id::text, number, player_id::text, name, text, sent_at
+from lobby.messages join lobby.players on players.id = player_id
+where player_id = :player and sent_at > :since
+order by sent_at desc, number desc limit :limit;
+
+-- name: drop_expired(before)!
+delete from lobby.messages where (room_id, number) in (
+    select room_id, number from lobby.messages where sent_at <= :before limit 10000
+);

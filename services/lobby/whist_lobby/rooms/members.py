@@ -1,0 +1,64 @@
+"""What those in a room do, and its host for them."""
+
+import uuid
+
+from whist_lobby.infrastructure.environment import Environment
+from whist_lobby.rooms.games import open_game
+from whist_lobby.rooms.room import Member, Room
+from whist_lobby.rooms.store import SQL, editing, editing_in, read_room
+from whist_service.access.tokens import Caller
+from whist_service.postgres.database import Connection
+
+
+async def visit_room(env: Environment, room_id: str, caller: Caller) -> Room:
+    """Read a room. For a member, that is a sign of life."""
+    room = await read_room(env.database, room_id)
+    room.check_visible_to(caller)
+    if room.state == "open" and room.has(caller.id):
+        await SQL.hold_seats(env.database, rooms=[room.id], players=[caller.id], now=env.now())
+    return room
+
+
+async def leave_room(env: Environment, room_id: str, caller: Caller) -> None:
+    async with editing(env, room_id) as room:
+        room.unseat(caller.id)
+
+
+async def leave_open_rooms(env: Environment, connection: Connection, player_id: str) -> None:
+    """Their watchers learn of it by polling."""
+    for (room_id,) in await SQL.open_rooms_of(connection, player=player_id):
+        async with editing_in(env, connection, room_id) as room:
+            if room.state == "open":
+                room.unseat(player_id)
+
+
+async def set_ready(env: Environment, room_id: str, caller: Caller, ready: bool) -> Room:
+    async with editing(env, room_id) as room:
+        room.check_member(caller)
+        room.set_ready(caller.id, ready)
+    return room
+
+
+async def kick_player(env: Environment, room_id: str, host: Caller, player_id: str) -> Room:
+    async with editing(env, room_id, host) as room:
+        room.kick(player_id)
+    return room
+
+
+async def add_bot(env: Environment, room_id: str, host: Caller, bot: str, request_id: str) -> Room:
+    async with editing(env, room_id, host) as room:
+        # Derived, so that a host cannot choose an id that is some player's.
+        room.seat(Member(str(uuid.uuid5(uuid.UUID(request_id), "bot")), bot=bot))
+    return room
+
+
+async def remove_bot(env: Environment, room_id: str, host: Caller, member_id: str) -> Room:
+    async with editing(env, room_id, host) as room:
+        room.remove_bot(member_id)
+    return room
+
+
+async def start_game(env: Environment, room_id: str, host: Caller, bots: list[str]) -> Room:
+    async with editing(env, room_id, host) as room:
+        room.start(bots)
+    return await open_game(env, room)

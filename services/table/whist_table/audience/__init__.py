@@ -1,0 +1,1 @@
+"""Who follows a game, and what each of them is sent."""

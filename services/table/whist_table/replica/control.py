@@ -1,0 +1,60 @@
+"""What the lobby has the table do: open a game, void a live one, and annul a finished one."""
+
+from contextlib import suppress
+
+import structlog
+from google.protobuf.message import DecodeError
+
+from whist.v1.events_pb2 import Event, GameAnnulled, GameSetup, Ruling
+from whist_eventlog.store import Addition, game_not_found, read_event
+from whist_fairness.proofs import CHAIN_START, annulment_id
+from whist_fairness.shuffle import SECRET_BYTES
+from whist_protocol.errors import Reason, WhistError
+from whist_service.calls.request_ids import current_request_id
+from whist_table.game.commands import Void
+from whist_table.game.recording import annulment, first_event
+from whist_table.replica.replica import Replica
+
+log = structlog.get_logger()
+
+
+async def open_game(replica: Replica, game_id: str, setup: GameSetup) -> None:
+    env = replica.env
+    secret, now_ms = env.random.randbytes(SECRET_BYTES), env.clock()
+    due_ms = now_ms + env.settings.randomness_timeout_s * 1000
+    first = first_event(game_id, setup, secret, env.signer, now_ms, due_ms, current_request_id())
+    if await replica.writer.append(Addition(game_id, CHAIN_START, [first], due_ms)):
+        log.info("game opened", game_id=game_id, seats=len(setup.seats))
+    # An earlier call won, and only the secret that it stored counts.
+    elif (await env.store.game(game_id))[0].event.game_opened.setup != setup:
+        raise WhistError.of(Reason.GAME_EXISTS, "that id is taken by a different game")
+
+
+async def void_game(replica: Replica, game_id: str, ruling: Ruling) -> None:
+    """Call it from a task that a hang-up cannot cancel."""
+    with replica.games.use(game_id) as runner:
+        await runner.void(Void(ruling))
+    log.info("game voided", game_id=game_id, act_id=ruling.act_id)
+
+
+async def annul_game(replica: Replica, game_id: str, ruling: Ruling) -> None:
+    """An annulment is a sealed record of its own, which leaves the game's untouched."""
+    env = replica.env
+    if (game := await env.store.record(game_id)) is None:
+        raise game_not_found()
+    if not game.HasField("seal"):
+        raise WhistError.of(Reason.GAME_NOT_FINISHED, "the game is still live; void it instead")
+    with suppress(DecodeError):  # A damaged game may be the very one to annul.
+        last = Event.FromString(game.bodies[-1])
+        if last.HasField("game_annulled"):
+            raise game_not_found()
+        if last.game_ended.HasField("voided"):
+            raise WhistError.of(Reason.GAME_VOIDED, "the game was voided, and counts for nobody")
+    annulled = GameAnnulled(game_id=game_id, last_hash=game.seal.last_hash, ruling=ruling)
+    record_id, now_ms = annulment_id(game_id), env.clock()
+    stored = annulment(annulled, env.signer, now_ms)
+    if not await replica.writer.append(Addition(record_id, CHAIN_START, [stored], now_ms)):
+        earlier = await env.store.record(record_id)
+        if earlier and read_event(earlier.bodies[0]).game_annulled.ruling != ruling:
+            raise WhistError.of(Reason.ALREADY_ANNULLED, "the game has already been annulled")
+    log.info("game annulled", game_id=game_id, act_id=ruling.act_id)

@@ -1,0 +1,84 @@
+"""Puts a replica together from its environment."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from prometheus_client import CollectorRegistry
+
+from whist_eventlog.store import Addition
+from whist_eventlog.writer import Writer
+from whist_protocol.topics import LOG_NOTICES, PRESENCE
+from whist_service.calls.streams import HEARTBEAT_S
+from whist_table.audience.audience import CHECKS_PER_HEARTBEAT
+from whist_table.audience.presence import SHARE_EVERY_S, Presence
+from whist_table.audience.viewer import SPECTATORS_PER_LOOP_TURN
+from whist_table.replica import follower, news, notices, scheduler
+from whist_table.replica.cache import GameCache
+from whist_table.replica.environment import Environment
+from whist_table.replica.metrics import TableMetrics
+from whist_table.replica.runner import GameRunner
+
+
+@dataclass(slots=True)
+class Replica:
+    env: Environment
+    games: GameCache
+    writer: Writer
+    metrics: TableMetrics
+    turnstile: asyncio.Semaphore
+    """For spectators."""
+    waiting_commands: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+
+async def build_replica(env: Environment, registry: CollectorRegistry) -> Replica:
+    """It runs once its environment's tasks are started."""
+    repeat, metrics, unsent = env.tasks.repeat, TableMetrics(registry), notices.Notices(env.bus)
+    relay = repeat("relay news", partial(news.relay_news, env), news.POLL_EVERY_S, news.REST_S)
+    send_notices = repeat("publish notices", unsent.publish, 60, notices.REST_S)
+
+    def after_commit(added: Addition) -> None:
+        last = added.events[-1]
+        metrics.count(added.events)
+        unsent.note(added.game_id, last)
+        send_notices()
+        if last.seal or last.event.sequence == 1:
+            relay()
+
+    writer = Writer(env.store, after_commit, env.settings.max_waiting_for_database, registry)
+    presence = Presence(
+        env.random.randbytes(8).hex(), partial(env.bus.publish, PRESENCE), env.clock
+    )
+    games = GameCache(partial(GameRunner, env, writer, presence), env.clock)
+    repeat("write the log", writer.run)
+    repeat("drop idle games", games.drop_idle_games, every_s=5)
+    repeat("attend to due games", scheduler.Scheduler(env, games, metrics).poll, scheduler.EVERY_S)
+
+    others = follower.Follower(games, env.store, await env.store.head())
+    repeat("poll the log", others.poll, follower.POLL_EVERY_S)
+    catch_up = repeat("follow notices", others.catch_up, every_s=60)
+    env.bus.listen(LOG_NOTICES, lambda notice: catch_up() if others.hear(notice) else None)
+
+    _keep_audiences_informed(env, games, presence)
+    return Replica(env, games, writer, metrics, asyncio.Semaphore(SPECTATORS_PER_LOOP_TURN))
+
+
+def _keep_audiences_informed(env: Environment, games: GameCache, presence: Presence) -> None:
+    def check_presence(game_ids: Iterable[str]) -> None:
+        for runner in filter(None, map(games.runners.get, game_ids)):
+            runner.audience.check_presence(runner.state)
+
+    async def share_presence() -> None:
+        check_presence(await presence.share())
+
+    async def send_heartbeats() -> None:
+        for runner in list(games.runners.values()):
+            if runner.audience.is_owed_a_heartbeat():
+                runner.audience.send_heartbeat(runner.state)
+                await asyncio.sleep(0)  # Moves go on while thousands of games are gone through.
+
+    env.tasks.repeat("send heartbeats", send_heartbeats, HEARTBEAT_S / CHECKS_PER_HEARTBEAT)
+    env.tasks.repeat("share presence", share_presence, SHARE_EVERY_S)
+    env.bus.listen(PRESENCE, lambda notice: check_presence(presence.hear(notice)))

@@ -1,0 +1,97 @@
+"""Rooms that the server runs, opened here as a tournament would open them."""
+
+import asyncio
+
+import pytest
+
+from tests.support.deployment import Node, eventually
+from tests.support.wire import play_out, reaches, refused
+from whist.v1.events_pb2 import VISIBILITY_PRIVATE, GameSetup
+from whist.v1.lobby_pb2 import ROOM_STATE_FINISHED, ROOM_STATE_PLAYING
+from whist_cli.stack import SERVICES
+from whist_lobby.rooms.games import open_games, report_results, start_room
+from whist_lobby.rooms.room import Member, Room
+from whist_service.process.host import serving
+
+
+class Opener:
+    def __init__(self, node, env):
+        self.node, self.env, self.heard = node, env, []
+
+    async def seat(self, players, opens=True):
+        rules, timeout = {"starting_cards": 1}, {"seconds": 30}
+        setup = GameSetup(rules=rules, visibility=VISIBILITY_PRIVATE, turn_timeout=timeout)
+        room = Room(len(players), setup, self.env.now(), [Member(p.player.id) for p in players])
+        async with self.env.database.transaction() as connection:
+            await start_room(self.env, connection, room, opener="a test")
+        await open_games(self.env, [room.id] if opens else [])
+        return room
+
+    async def listen(self, _connection, room_id, news):
+        self.heard.append((room_id, news))
+
+    async def ask(self):
+        await report_results(self.env, "a test", self.listen)
+        return self.heard
+
+
+@pytest.fixture
+async def opener(deployment):
+    built = []
+
+    async def lobby(host):
+        built.append(await SERVICES["lobby"](host))
+
+    services = serving(deployment.settings(), SERVICES | {"lobby": lobby}, deployment.clock)
+    host = await deployment.stack.enter_async_context(services)
+    return Opener(Node(deployment, host.address), *built)
+
+
+async def test_it_has_no_host_and_opens_even_if_its_opener_dies(opener, deployment):
+    players = await opener.node.clients(2)
+    room = await opener.seat(players, opens=False)
+    deployment.clock.advance(3)
+    seen = await reaches(players[0], room.id, ROOM_STATE_PLAYING)
+    assert (seen.host_id, seen.game_id, seen.rated) == ("", room.game_id, True)
+    with refused("NOT_HOST"):
+        await players[0].set_chat(room.id, enabled=False)
+    await play_out(players, room.game_id)
+    assert (await players[1].rematch(room.id)).host_id == players[1].player.id
+
+
+async def test_its_opener_hears_the_result_once_however_late_and_on_however_many_replicas(
+    opener, deployment
+):
+    players = await opener.node.clients(2)
+    room = await opener.seat(players)
+    assert await opener.ask() == []
+    played, _ = await play_out(players, room.game_id)
+    await reaches(players[0], room.id, ROOM_STATE_FINISHED)
+
+    async def fail(*_):
+        raise RuntimeError("the opener's own work failed")
+
+    with pytest.raises(RuntimeError):
+        await report_results(opener.env, "a test", fail)
+    await report_results(opener.env, "another opener", fail)
+    forgotten = (await players[0].create_room(2)).id
+    await players[0].leave_room(forgotten)
+    deployment.clock.advance(2 * 86_400)
+    admin = await deployment.admin()
+    await eventually(lambda: admin.fetchval("select count(*) < 2 from lobby.rooms"))
+
+    await asyncio.gather(*(opener.ask() for _ in range(3)))
+    ((room_id, news),) = opener.heard
+    assert (room_id, news.game_id, news.result) == (room.id, room.game_id, await played.result())
+
+
+async def test_its_opener_hears_of_a_void_and_of_a_room_that_never_had_a_game(opener, deployment):
+    players = await opener.node.clients(2)
+    voided, lost = await opener.seat(players), await opener.seat(players, opens=False)
+    as_a_restore_does = "update lobby.rooms set state = 'closed', game_id = null where id = $1"
+    await (await deployment.admin()).execute(as_a_restore_does, lost.id)
+    assert await opener.ask() == [(lost.id, None)]
+    await (await opener.node.key_holder()).admin.void(voided.game_id, "for a test")
+    await reaches(players[0], voided.id, ROOM_STATE_FINISHED)
+    _, (room_id, news) = await opener.ask()
+    assert (room_id, news.voided, news.HasField("result")) == (voided.id, True, False)
