@@ -27,11 +27,12 @@ chaos: .venv/installed-dev  ## Play through faults, and check that nothing is lo
 	@$(BIN)/python -m whist_stack.programs haproxy
 	@exec $(BIN)/python -m tests.chaos $(ARGS)
 
-lint: .venv/installed-dev node_modules  ## Check style, types, imports and protos.
+lint: .venv/installed-dev node_modules  ## Check style, types, imports, links and protos.
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/lychee --offline --include-fragments --no-progress README.md docs
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
 	scripts/generate-protos --check

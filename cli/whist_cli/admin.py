@@ -8,12 +8,11 @@ import click
 
 from whist.v1.admin_pb2 import ACT_OUTCOME_PENDING, ACT_OUTCOME_REFUSED
 from whist_cli.display import as_json, print_json, print_table, printable, when
-from whist_cli.identity import Identity
-from whist_cli.options import as_anyone, json_option, limit_option
+from whist_cli.options import json_option, limit_option, signed_in
 from whist_cli.players import describe_account, describe_seats, id_of, names_of
 from whist_cli.progress import progress_bar
 from whist_cli.restored import restored
-from whist_cli.running import asynchronous, first
+from whist_cli.running import first
 from whist_client import Client
 from whist_protocol.events import player_ids
 from whist_service.access.tokens import ROLES
@@ -43,47 +42,39 @@ def admin() -> None:
 
 @admin.command()
 @player_argument
-@as_anyone
-@asynchronous
-async def show(who: Identity, player: str) -> None:
+@signed_in
+async def show(client: Client, player: str) -> None:
     """Show a player's account."""
-    async with who.client(or_guest=False) as client:
-        click.echo(describe_account(await client.admin.inspect(await id_of(client, player))))
+    click.echo(describe_account(await client.admin.inspect(await id_of(client, player))))
 
 
 @admin.command()
 @player_argument
 @click.argument("role", type=click.Choice(list(ROLES)))
 @reason_option
-@as_anyone
-@asynchronous
-async def grant(who: Identity, player: str, role: str, reason: str) -> None:
+@signed_in
+async def grant(client: Client, player: str, role: str, reason: str) -> None:
     """Set a player's role."""
-    async with who.client(or_guest=False) as client:
-        account = await client.admin.grant(await id_of(client, player), role, reason)
+    account = await client.admin.grant(await id_of(client, player), role, reason)
     click.echo(describe_account(account))
 
 
 @admin.command()
 @player_argument
 @reason_option
-@as_anyone
-@asynchronous
-async def ban(who: Identity, player: str, reason: str) -> None:
+@signed_in
+async def ban(client: Client, player: str, reason: str) -> None:
     """Shut a player out, open streams included."""
-    async with who.client(or_guest=False) as client:
-        click.echo(describe_account(await client.admin.ban(await id_of(client, player), reason)))
+    click.echo(describe_account(await client.admin.ban(await id_of(client, player), reason)))
 
 
 @admin.command()
 @player_argument
 @reason_option
-@as_anyone
-@asynchronous
-async def unban(who: Identity, player: str, reason: str) -> None:
+@signed_in
+async def unban(client: Client, player: str, reason: str) -> None:
     """Lift a ban."""
-    async with who.client(or_guest=False) as client:
-        click.echo(describe_account(await client.admin.unban(await id_of(client, player), reason)))
+    click.echo(describe_account(await client.admin.unban(await id_of(client, player), reason)))
 
 
 @admin.command()
@@ -97,12 +88,10 @@ async def unban(who: Identity, player: str, reason: str) -> None:
     help="Such as 30m, 12h or 7d. 0s lifts a mute.",
 )
 @reason_option
-@as_anyone
-@asynchronous
-async def mute(who: Identity, player: str, seconds: int, reason: str) -> None:
+@signed_in
+async def mute(client: Client, player: str, seconds: int, reason: str) -> None:
     """Stop a player from chatting."""
-    async with who.client(or_guest=False) as client:
-        account = await client.admin.mute(await id_of(client, player), seconds, reason)
+    account = await client.admin.mute(await id_of(client, player), seconds, reason)
     click.echo(describe_account(account))
 
 
@@ -110,48 +99,40 @@ async def mute(who: Identity, player: str, seconds: int, reason: str) -> None:
 @player_argument
 @click.argument("name")
 @reason_option
-@as_anyone
-@asynchronous
-async def rename(who: Identity, player: str, name: str, reason: str) -> None:
+@signed_in
+async def rename(client: Client, player: str, name: str, reason: str) -> None:
     """Change a player's name."""
-    async with who.client(or_guest=False) as client:
-        account = await client.admin.rename(await id_of(client, player), name, reason)
+    account = await client.admin.rename(await id_of(client, player), name, reason)
     click.echo(describe_account(account))
 
 
 @admin.command()
 @player_argument
 @reason_option
-@as_anyone
-@asynchronous
-async def reset_password(who: Identity, player: str, reason: str) -> None:
+@signed_in
+async def reset_password(client: Client, player: str, reason: str) -> None:
     """Print a code for `whist account reset`. It works once, for a day."""
-    async with who.client(or_guest=False) as client:
-        click.echo(await client.admin.issue_password_reset(await id_of(client, player), reason))
+    click.echo(await client.admin.issue_password_reset(await id_of(client, player), reason))
 
 
 @admin.command()
 @player_argument
 @reason_option
 @click.confirmation_option(prompt="Erase this account for good?")
-@as_anyone
-@asynchronous
-async def delete(who: Identity, player: str, reason: str) -> None:
+@signed_in
+async def delete(client: Client, player: str, reason: str) -> None:
     """Erase an account. Its games stay, under an id with no name."""
-    async with who.client(or_guest=False) as client:
-        await client.admin.delete(await id_of(client, player), reason)
+    await client.admin.delete(await id_of(client, player), reason)
     click.echo("The account is deleted.")
 
 
 @admin.command()
 @limit_option
-@as_anyone
-@asynchronous
-async def rooms(who: Identity, limit: int) -> None:
+@signed_in
+async def rooms(client: Client, limit: int) -> None:
     """List the public rooms that are open, newest first."""
-    async with who.client(or_guest=False) as client:
-        listed = await first(limit, client.rooms())
-        names = await names_of(client, (room.host_id for room in listed))
+    listed = await first(limit, client.rooms())
+    names = await names_of(client, (room.host_id for room in listed))
     rows = ([room.id, names[room.host_id], printable(room.name)] for room in listed)
     print_table(["room", "host", "name"], rows, text_columns=3)
 
@@ -159,25 +140,21 @@ async def rooms(who: Identity, limit: int) -> None:
 @admin.command()
 @click.argument("room", type=click.UUID)
 @reason_option
-@as_anyone
-@asynchronous
-async def close_room(who: Identity, room: UUID, reason: str) -> None:
+@signed_in
+async def close_room(client: Client, room: UUID, reason: str) -> None:
     """Erase a room's name and chat, and close it if its game has not begun."""
-    async with who.client(or_guest=False) as client:
-        await client.admin.close_room(str(room), reason)
+    await client.admin.close_room(str(room), reason)
     click.echo(f"Room {room} is dealt with.")
 
 
 @admin.command()
 @limit_option
 @json_option
-@as_anyone
-@asynchronous
-async def games(who: Identity, limit: int, in_json: bool) -> None:
+@signed_in
+async def games(client: Client, limit: int, in_json: bool) -> None:
     """List the games in play, newest first."""
-    async with who.client(or_guest=False) as client:
-        live = await first(limit, client.admin.live_games())
-        names = await names_of(client, (id_ for game in live for id_ in player_ids(game.setup)))
+    live = await first(limit, client.admin.live_games())
+    names = await names_of(client, (id_ for game in live for id_ in player_ids(game.setup)))
     if in_json:
         for game in live:
             print_json(as_json(game))
@@ -189,37 +166,31 @@ async def games(who: Identity, limit: int, in_json: bool) -> None:
 @admin.command()
 @click.argument("game", type=click.UUID)
 @reason_option
-@as_anyone
-@asynchronous
-async def void(who: Identity, game: UUID, reason: str) -> None:
+@signed_in
+async def void(client: Client, game: UUID, reason: str) -> None:
     """Stop a live game. It is sealed, with its secret, and counts for nobody."""
-    async with who.client(or_guest=False) as client:
-        await client.admin.void(str(game), reason)
+    await client.admin.void(str(game), reason)
     click.echo(f"Game {game} is void.")
 
 
 @admin.command()
 @click.argument("game", type=click.UUID)
 @reason_option
-@as_anyone
-@asynchronous
-async def annul(who: Identity, game: UUID, reason: str) -> None:
+@signed_in
+async def annul(client: Client, game: UUID, reason: str) -> None:
     """Rule that a finished game counts for nobody. Its record stays as it was sealed."""
-    async with who.client(or_guest=False) as client:
-        await client.admin.annul(str(game), reason)
-        click.echo(f"Game {game} is annulled.")
-        await _wait_for_figures(client)
+    await client.admin.annul(str(game), reason)
+    click.echo(f"Game {game} is annulled.")
+    await _wait_for_figures(client)
 
 
 @admin.command()
 @click.option("--reason", default="routine", help="Why. It is recorded.")
-@as_anyone
-@asynchronous
-async def rebuild(who: Identity, reason: str) -> None:
+@signed_in
+async def rebuild(client: Client, reason: str) -> None:
     """Work out the stats and ratings afresh. The old ones are served meanwhile."""
-    async with who.client(or_guest=False) as client:
-        await client.admin.rebuild(reason)
-        await _wait_for_figures(client)
+    await client.admin.rebuild(reason)
+    await _wait_for_figures(client)
 
 
 async def _wait_for_figures(client: Client) -> None:
@@ -234,13 +205,11 @@ async def _wait_for_figures(client: Client) -> None:
 @click.argument("target", required=False)
 @limit_option
 @json_option
-@as_anyone
-@asynchronous
-async def acts(who: Identity, target: str | None, limit: int, in_json: bool) -> None:
+@signed_in
+async def acts(client: Client, target: str | None, limit: int, in_json: bool) -> None:
     """List what operators have done, latest first; to one player or game if TARGET is given."""
-    async with who.client(or_guest=False) as client:
-        done = await first(limit, client.admin.acts(await id_of(client, target) if target else ""))
-        names = await names_of(client, (id_ for a in done for id_ in (a.operator_id, a.target_id)))
+    done = await first(limit, client.admin.acts(await id_of(client, target) if target else ""))
+    names = await names_of(client, (id_ for a in done for id_ in (a.operator_id, a.target_id)))
     if in_json:
         for act in done:
             print_json(as_json(act))

@@ -31,7 +31,6 @@ from whist_cli.options import (
     receipt_option,
 )
 from whist_cli.progress import progress_bar
-from whist_cli.running import asynchronous
 
 FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -45,7 +44,6 @@ FILE = click.Path(path_type=Path, dir_okay=False)
 )
 @json_option
 @as_anyone
-@asynchronous
 async def audit(
     who: Identity,
     key_files: tuple[Path, ...],

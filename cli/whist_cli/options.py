@@ -1,20 +1,22 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from whist_audit import Keys, ProofError, Receipt, read_keys, read_receipt
 from whist_cli.identity import Identity
+from whist_cli.running import asynchronous
 from whist_client.client import DEFAULT_SERVER
 from whist_protocol.channels import TLS_SCHEME
 from whist_rules import MAX_SEATS, MIN_SEATS, HouseRules
 from whist_service.settings import check_address
 
 T = TypeVar("T")
+Command = Callable[..., Coroutine[Any, Any, None]]
 
 
 def read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
@@ -103,12 +105,23 @@ def as_player(command: Callable[..., None]) -> Callable[..., None]:
     return with_identity
 
 
-def as_anyone(command: Callable[..., None]) -> Callable[..., None]:
-    """The same, with the choice of acting on the server's own key."""
+def as_anyone(command: Command) -> Callable[..., None]:
+    """The same for a coroutine, with the choice of acting on the server's own key."""
     local = click.option(
         "--local", is_flag=True, help="On the server's machine: act as an operator, with its key."
     )
     data = click.option(
         "--data", type=click.Path(path_type=Path), help="The same, for `whist up --data` there."
     )
-    return local(data(as_player(command)))
+    return local(data(as_player(asynchronous(command))))
+
+
+def signed_in(command: Command) -> Callable[..., None]:
+    """The same, for a command that no guest may run. It is passed a `Client`."""
+
+    @wraps(command)
+    async def with_client(who: Identity, **options: object) -> None:
+        async with who.client(or_guest=False) as client:
+            await command(client, **options)
+
+    return as_anyone(with_client)

@@ -40,7 +40,6 @@ PATH = click.Path(path_type=Path, allow_dash=True)
 @click.option("--all", "everything", is_flag=True, help="Every game that you may see.")
 @search_options
 @as_anyone
-@asynchronous
 async def export(
     who: Identity, game: UUID | None, output: Path | None, everything: bool, search: Search
 ) -> None:

@@ -13,7 +13,7 @@ from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, key_option, limit_option, load_file, load_keys
 from whist_cli.players import describe_seats, names_of
 from whist_cli.records import record_of, state_of
-from whist_cli.running import asynchronous, first
+from whist_cli.running import first
 from whist_cli.search import Search, search_options
 from whist_cli.timeline import timeline_of
 from whist_protocol.events import player_ids
@@ -28,7 +28,6 @@ from whist_protocol.replays import replay_of
 @key_option
 @json_option
 @as_anyone
-@asynchronous
 async def replay(
     who: Identity,
     game: str,
@@ -77,7 +76,6 @@ def _replay_file(
 @limit_option
 @json_option
 @as_anyone
-@asynchronous
 async def games(who: Identity, search: Search, limit: int, in_json: bool) -> None:
     """Find games, latest first."""
     async with who.client() as client:

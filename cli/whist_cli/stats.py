@@ -14,7 +14,7 @@ from whist_cli.display import PLACES, console, print_json, print_table, printabl
 from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, limit_option
 from whist_cli.players import id_of
-from whist_cli.running import asynchronous, first
+from whist_cli.running import first
 from whist_protocol.cards import decode_suit
 from whist_rules import Record
 
@@ -44,7 +44,6 @@ csv_option = click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
 @json_option
 @csv_option
 @as_anyone
-@asynchronous
 async def stats(
     who: Identity,
     player: str | None,
@@ -85,7 +84,6 @@ async def stats(
 @json_option
 @csv_option
 @as_anyone
-@asynchronous
 async def leaderboard(who: Identity, limit: int, in_json: bool, in_csv: bool) -> None:
     """List rated players by score, which is the rating less twice its deviation."""
     print_rows = _printer(in_json, in_csv)

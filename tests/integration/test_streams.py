@@ -18,7 +18,7 @@ from tests.support.wire import (
 )
 from whist.v1 import table_pb2 as pb
 from whist.v1.table_pb2_grpc import TableServiceStub
-from whist_table.replica import follower, replica
+from whist_table.replica import notices, replica
 from whist_table.replica.runner import GameRunner
 
 
@@ -55,7 +55,7 @@ async def test_a_stream_resumes_from_any_point_and_ends_with_game_over(node):
 
 
 async def test_a_viewer_on_another_replica_is_told_over_nats(node, deployment, monkeypatch):
-    monkeypatch.setattr(follower, "POLL_EVERY_S", 3600)
+    monkeypatch.setattr(notices, "POLL_EVERY_S", 3600)
     other = await deployment.start("table")
     game = await WireGame.dealt(node)
     stream = game.through(other).seats[0].watch(game.id, after=0)

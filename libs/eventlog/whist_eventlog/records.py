@@ -15,7 +15,6 @@ from whist_service.postgres.queries import queries_beside
 SQL: Final = queries_beside(__file__)
 SEALS_PER_STRETCH: Final = 50
 EVENTS_PER_STRETCH: Final = 20_000
-_END_OF_TIME: Final = 2**63 - 1
 
 
 class Records:
@@ -34,7 +33,7 @@ class Records:
         rows = await SQL.milestones(self._database, after=after, limit=limit)
         return [(position, id_, bodies) for position, id_, bodies in rows]
 
-    async def annulled(self, game_ids: Iterable[str], through: int = _END_OF_TIME) -> set[str]:
+    async def annulled(self, game_ids: Iterable[str], through: int) -> set[str]:
         games = {annulment_id(game_id): game_id for game_id in game_ids}
         rows = await SQL.begun(self._database, ids=list(games), through=through)
         return {games[id_] for (id_,) in rows}

@@ -1,6 +1,9 @@
 """Puts the ledger service together."""
 
+from functools import partial
 from typing import Final
+
+from prometheus_client import Gauge
 
 import whist_eventlog
 from whist.v1.news_pb2 import LogNotice
@@ -11,7 +14,7 @@ from whist_ledger.api import ledger_api
 from whist_ledger.audit_api import audit_api
 from whist_ledger.control_api import control_api
 from whist_ledger.generations import Generations
-from whist_ledger.lag import MEASURE_EVERY_S, Lag
+from whist_ledger.lag import measure_lag
 from whist_ledger.names import Names
 from whist_ledger.projector import POLL_EVERY_S, REST_S, Projector
 from whist_protocol.topics import LOG_NOTICES
@@ -23,16 +26,17 @@ KEY_LISTINGS_PER_ADDRESS_PER_S: Final = 200
 
 async def build(host: Host) -> None:
     names = Names(host.channel_to("lobby"))
-    bus = host.bus("ledger")
+    bus, repeat = host.bus("ledger"), host.tasks.repeat
     database = await host.database("ledger", whist_eventlog.SCHEMA, SCHEMA)
     store, records = PostgresStore(database, database), Records(database)
     generations = Generations(database)
     projector = Projector(database, records, generations)
-    project = host.tasks.repeat("project the log", projector.catch_up, POLL_EVERY_S, REST_S)
-    rebuild = host.tasks.repeat("rebuild", projector.rebuild_if_asked, every_s=1)
-    host.tasks.repeat("drop retired tables", generations.drop_retired, every_s=30)
-    lag = Lag(database, generations, host.clock, host.metrics)
-    host.tasks.repeat("measure the lag", lag.measure, MEASURE_EVERY_S)
+    project = repeat("project the log", projector.catch_up, POLL_EVERY_S, REST_S)
+    rebuild = repeat("rebuild", projector.rebuild_if_asked, every_s=1)
+    repeat("drop retired tables", generations.drop_retired, every_s=30)
+    lag = Gauge("whist_ledger_lag_seconds", "Age of the oldest game not yet counted", registry=None)
+    host.metrics.register(lag)
+    repeat("measure the lag", partial(measure_lag, database, generations, host.clock, lag))
 
     def hear(notice: bytes) -> None:
         if any(game.ended for game in LogNotice.FromString(notice).games):

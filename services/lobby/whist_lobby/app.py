@@ -55,7 +55,8 @@ async def build(host: Host) -> Environment:
 
     hear = partial(games.hear_of_ending, env)
     host.tasks.repeat("consume results", partial(bus.consume_news, GAME_ENDED, hear))
-    for name, refresh in (("first", pages.refresh_first), ("later", pages.refresh_later)):
+    for name in ("first", "later"):
+        refresh = partial(pages.refresh, first=name == "first")
         wake = host.tasks.repeat(f"refresh {name} pages of rooms", refresh, rest_s=listings.REST_S)
         env.room_changes.listeners.append(wake)
     _repeat_the_upkeep(host.tasks, env)

@@ -34,13 +34,10 @@ def shut_out(reason: Reason.ValueType) -> WhistError:
 
 
 async def revoke(
-    connection: Connection,
-    subjects: list[str],
-    reason: Reason.ValueType,
-    below_generation: int = EVERY_GENERATION,
+    connection: Connection, ids: list[str], reason: Reason.ValueType, below: int = EVERY_GENERATION
 ) -> None:
-    """A subject is the id of a player or of a session."""
-    await SQL.revoke(connection, ids=subjects, below=below_generation, reason=Reason.Name(reason))
+    """The tokens of these players or sessions, whose generation is `below` some number."""
+    await SQL.revoke(connection, ids=ids, below=below, reason=Reason.Name(reason))
 
 
 async def drop_old_revocations(database: Database) -> None:

@@ -1,7 +1,7 @@
 """The one way in for every call: who it is from, what it says, and how its failure is told."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +20,8 @@ from whist_service.access.tokens import PLAYERS, Caller, TokenChecker, check_rol
 from whist_service.calls.api import Api, Route
 from whist_service.calls.request_ids import adopt_request_id
 from whist_service.calls.streams import Context, HungUpError, Streams, parse
-from whist_service.settings import Network
+from whist_service.clock import Clock
+from whist_service.settings import Settings
 
 log = structlog.get_logger()
 Behaviour = Callable[[Any, Context], Awaitable[bytes | None]]
@@ -37,20 +38,15 @@ def as_whist_error(error: Exception, **details: str) -> WhistError:
 
 class Router:
     def __init__(
-        self,
-        tokens: TokenChecker,
-        calls: RateLimit,
-        streams: Streams,
-        trusted_proxies: Sequence[Network],
-        metrics: CollectorRegistry,
+        self, settings: Settings, tokens: TokenChecker, clock: Clock, metrics: CollectorRegistry
     ) -> None:
         self._ended = Counter(
             "whist_calls", "Calls and streams that have ended", ["rpc", "outcome"], registry=metrics
         )
-        self._trusted_proxies = trusted_proxies
+        self._trusted_proxies = settings.trusted_proxies
         self._tokens = tokens
-        self._calls = calls
-        self._streams = streams
+        self._calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
+        self.streams = Streams(settings, self._calls, metrics)
         self._refusals = RefusalPacer()
 
     def handler_for(self, api: Api[Any]) -> tuple[str, grpc.GenericRpcHandler]:
@@ -75,7 +71,7 @@ class Router:
 
             caller = self._identify(context, route)
             request = receive if method.client_streaming else parse(request_type, data)
-            async with self._streams.open(context, caller) as stream:
+            async with self.streams.open(context, caller) as stream:
                 await route.handler(request, stream)
 
         if method.client_streaming:

@@ -81,9 +81,8 @@ class Streams:
         self._per_player: Counter[str] = Counter()
         self._closing = False
         Gauge("whist_streams", "Open streams", registry=metrics).set_function(self._open.__len__)
-        Gauge("whist_streams_limit", "WHIST_MAX_STREAMS", registry=metrics).set(
-            settings.max_streams
-        )
+        most = settings.max_streams
+        Gauge("whist_streams_limit", "WHIST_MAX_STREAMS", registry=metrics).set(most)
 
     @asynccontextmanager
     async def open(self, context: Context, caller: Caller) -> AsyncIterator[Stream[Any]]:

@@ -21,8 +21,8 @@ grant select on whist.migrations to public;
 -- DDL takes no parameters, so Postgres itself quotes the name and the password.
 select format(
     '%s role %I login %s',
-    case when exists (select from pg_roles where rolname = :role::text) then 'alter' else 'create' end,
-    :role::text,
+    case when exists (select from pg_roles where rolname = :role::text)
+        then 'alter' else 'create' end, :role::text,
     case when :password::text is not null then format('password %L', :password::text) end
 );
 

@@ -15,12 +15,10 @@ from whist_protocol.channels import open_channel
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import revocations
 from whist_service.access.keys import token_public_keys
-from whist_service.access.rate_limit import RateLimit
 from whist_service.access.tokens import TokenChecker
 from whist_service.bus import Bus
 from whist_service.calls.api import Api
 from whist_service.calls.router import Router
-from whist_service.calls.streams import Streams
 from whist_service.clock import Clock, system_clock
 from whist_service.postgres.database import Database
 from whist_service.postgres.schemas import Schema, check_schemas
@@ -50,14 +48,12 @@ class Host:
         self._stack = stack
         self._readiness = Readiness()
         self.metrics = new_registry(self._readiness)
-        calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
         self._revocations = revocations.Revocations()
         tokens = TokenChecker(*token_public_keys(settings), clock, self._revocations.why_revoked)
         self._databases: list[Database] = []
         self._schemas = {revocations.SCHEMA}
         self._buses: list[Bus] = []
-        self._streams = Streams(settings, calls, self.metrics)
-        self._router = Router(tokens, calls, self._streams, settings.trusted_proxies, self.metrics)
+        self._router = Router(settings, tokens, clock, self.metrics)
         self._exposed: list[str] = []
         self._health = health.aio.HealthServicer()
         self._server, self.address = bound_server(settings.listen)
@@ -73,7 +69,7 @@ class Host:
     async def enforce_revocations(self) -> None:
         """Done every second. The lobby also does it as soon as it has revoked something."""
         if await self._revocations.poll(self._databases[0]):
-            self._streams.end_revoked(self._revocations.why_revoked)
+            self._router.streams.end_revoked(self._revocations.why_revoked)
 
     def bus(self, service: str) -> Bus:
         self._buses.append(bus := Bus(self.settings, service))
@@ -138,7 +134,7 @@ class Host:
         self._readiness.is_draining = True
         await self._health.enter_graceful_shutdown()
         await asyncio.sleep(self.settings.drain_notice_s)
-        await self._streams.end_all(gradually=self.settings.drain_notice_s > 0)
+        await self._router.streams.end_all(gradually=self.settings.drain_notice_s > 0)
 
 
 @asynccontextmanager

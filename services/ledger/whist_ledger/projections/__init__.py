@@ -1,11 +1,4 @@
-"""Each module here is one projection of the log. To add one, add a file that has:
-
-- `VERSION`, to be raised whenever its tables or their meaning change;
-- `TABLES`, the SQL that makes them;
-- `project(tables, games)`, which runs in the transaction that moves the checkpoint.
-
-The ledger sees that the set has changed, and builds new tables from the start of the log.
-"""
+"""Each module here is one projection of the log. docs/contributors/extending.md adds one."""
 
 import importlib
 import pkgutil

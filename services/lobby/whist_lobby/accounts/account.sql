@@ -30,7 +30,7 @@ where created_at < :made_before and credentials = '{}'
 limit 1000;
 
 -- name: players(ids, keys)
-select id, name from lobby.accounts where key = any (:ids::uuid[]) or name_key = any (:keys::text[]);
+select id, name from lobby.accounts where key = any (:ids::uuid[]) or name_key = any (:keys);
 
 -- name: add_reset(id, hash, expires)!
 insert into lobby.password_resets (player_id, code_hash, used, expires_at)

@@ -18,8 +18,8 @@ where family_hash = :family and (:hash in (refresh_hash, previous_hash) or takes
 for update;
 
 -- name: rotate(id, old, new, salt, expires)!
-update lobby.sessions
-set previous_hash = :old, refresh_hash = :new, salt = :salt, expires_at = :expires, takes_any_token = false
+update lobby.sessions set previous_hash = :old, refresh_hash = :new, salt = :salt,
+    expires_at = :expires, takes_any_token = false
 where id = :id;
 
 -- name: end(family, everywhere)

@@ -19,7 +19,8 @@ insert into lobby.tickets
 values (:player, :wish.id, :wish.id, 'waiting', :wish.seats, :wish.allow_bots, :rating, :now, :now)
 on conflict (player_id) do update
 set id = :wish.id, request_id = :wish.id, state = 'waiting', seats = :wish.seats,
-    allow_bots = :wish.allow_bots, rating = :rating, room_id = null, created_at = :now, seen_at = :now;
+    allow_bots = :wish.allow_bots, rating = :rating, room_id = null, created_at = :now,
+    seen_at = :now;
 
 -- name: amend(player, wish, now)!
 update lobby.tickets

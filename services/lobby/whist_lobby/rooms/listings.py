@@ -54,15 +54,9 @@ class Listings:
             if not feed.watchers:
                 del self._feeds[page]
 
-    async def refresh_first(self) -> None:
-        """Apart from the rest, of which there can be any number, since most people watch these."""
-        await self._refresh([page for page in self._feeds if page.below == FIRST])
-
-    async def refresh_later(self) -> None:
-        await self._refresh([page for page in self._feeds if page.below != FIRST])
-
-    async def _refresh(self, pages: list[Page]) -> None:
-        for page in pages:
+    async def refresh(self, first: bool) -> None:
+        """First pages, which most people watch, never wait for later ones, which may be many."""
+        for page in [page for page in self._feeds if (page.below == FIRST) == first]:
             feed = self._feeds.get(page)
             if feed and (latest := await self._read(page)) != feed.latest:
                 feed.latest = latest

@@ -103,12 +103,12 @@ def _at_least_a_turn(room: Room, seconds: int) -> timedelta:
 def _changeable_parts(room: Room) -> dict[str, object]:
     return {
         "state": room.state,
-        "host_id": room.host_id,
+        "host": room.host_id,
         "setup": room.setup.SerializeToString(),
-        "chat_disabled": room.chat_disabled,
+        "no_chat": room.chat_disabled,
         "kicked": list(room.kicked),
-        "game_id": room.game_id,
-        "rematch_id": room.rematch_id,
+        "game": room.game_id,
+        "rematch": room.rematch_id,
         "ids": [member.id for member in room.members],
         "bots": [member.bot for member in room.members],
         "ready": [member.ready for member in room.members],

@@ -2,14 +2,13 @@
 select * from lobby.whole_rooms where key = :id;
 
 -- name: listed(page)
-select * from lobby.whole_rooms where state = :page.listing and code is null and number < :page.below
-order by number desc limit :page.rows_to_fetch;
+select * from lobby.whole_rooms where state = :page.listing and code is null
+    and number < :page.below order by number desc limit :page.rows_to_fetch;
 
 -- name: of_player(player, past_too, page)
-select * from lobby.whole_rooms
-where key in (select room_id from lobby.members where player_id = :player and (is_current or :past_too))
-    and number < :page.below
-order by number desc limit :page.rows_to_fetch;
+select * from lobby.whole_rooms where number < :page.below and key in (
+    select room_id from lobby.members where player_id = :player and (is_current or :past_too)
+) order by number desc limit :page.rows_to_fetch;
 
 -- name: id_for_code(code)$
 select id::text from lobby.rooms where code = :code;
@@ -29,8 +28,8 @@ select count(*) filter (where held_until is not null),
 from lobby.members where player_id = :player and is_current;
 
 -- name: barred(ids, allow_guests)
-select id from lobby.accounts
-where key = any (:ids::uuid[]) and (ban_reason is not null or (credentials = '{}' and not :allow_guests));
+select id from lobby.accounts where key = any (:ids::uuid[])
+    and (ban_reason is not null or (credentials = '{}' and not :allow_guests));
 
 -- name: add(room, seat_hold, request_id)$
 -- Returns no row if the code is taken. The rest of the room is then saved as any change is.
@@ -43,18 +42,18 @@ values (
     :room.created_at, :room.unrated, 'open', '', false, '{}', 0, :room.created_at
 ) on conflict (code) do nothing returning true;
 
--- name: save(room, state, host_id, setup, chat_disabled, kicked, game_id, rematch_id, ids, bots, ready, holds)!
+-- name: save(room, state, host, setup, no_chat, kicked, game, rematch, ids, bots, ready, holds)!
 with room as (
     update lobby.rooms
-    set state = :state, host_id = :host_id, setup = :setup, chat_disabled = :chat_disabled,
-        kicked = :kicked, game_id = :game_id, rematch_id = :rematch_id, version = :room.version,
-        due_at = :room.due_at
+    set state = :state, host_id = :host, setup = :setup, chat_disabled = :no_chat, kicked = :kicked,
+        game_id = :game, rematch_id = :rematch, version = :room.version, due_at = :room.due_at
     where id = :room.id
 ),
 gone as (delete from lobby.members where room_id = :room.id and id <> all (:ids::uuid[]))
 insert into lobby.members as old (room_id, id, place, player_id, bot, ready, held_until, is_current)
 select :room.id, id, place, case when bot is null then id end, bot, ready,
-    case when bot is null and :state = 'open' then held_until end, :state not in ('finished', 'closed')
+    case when bot is null and :state = 'open' then held_until end,
+    :state not in ('finished', 'closed')
 from unnest(:ids::uuid[], :bots::text[], :ready::boolean[], :holds::timestamptz[])
     with ordinality as member (id, bot, ready, held_until, place)
 on conflict (room_id, id) do update
@@ -87,14 +86,14 @@ select id::text, game_id::text from finished;
 -- Their name shows in these rooms, so watchers must be sent them again.
 update lobby.rooms set version = version + 1
 where id in (
-    select id from lobby.rooms
-    where id in (select room_id from lobby.members where player_id = :player and (is_current or :past_too))
-    order by id for no key update
+    select id from lobby.rooms where id in (
+        select room_id from lobby.members where player_id = :player and (is_current or :past_too)
+    ) order by id for no key update
 );
 
 -- name: open_rooms_of(player)
-select room_id::text from lobby.members where player_id = :player and is_current and held_until is not null
-order by room_id;
+select room_id::text from lobby.members
+where player_id = :player and is_current and held_until is not null order by room_id;
 
 -- name: erase_names_by(player)!
 update lobby.rooms set name = '', version = version + 1 where created_by = :player and name <> '';

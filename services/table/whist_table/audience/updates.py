@@ -11,16 +11,14 @@ from whist_rules import view_of
 from whist_table.game.state import GameState
 
 
-def update_for(
-    state: GameState, connected: Sequence[int], seat: int | None, events: Iterable[Event] = ()
-) -> Update:
-    return _message_for(state, connected, seat, events).update
+def update_for(state: GameState, connected: Sequence[int], seat: int | None) -> Update:
+    return _message_for(state, connected, seat, ()).update
 
 
 def messages_for(
     state: GameState, connected: Sequence[int], seats: Iterable[int | None], events: Sequence[Event]
 ) -> dict[int | None, bytes]:
-    """`update_for` each seat, ready to send. After most moves, all but one share a message.
+    """Each seat's update, ready to send. After most moves, all but one share a message.
 
     A `PlayResponse` with only an update has the same bytes as a `WatchGameResponse`.
     """

@@ -15,7 +15,7 @@ from whist_service.calls.streams import HEARTBEAT_S
 from whist_table.audience.audience import CHECKS_PER_HEARTBEAT
 from whist_table.audience.presence import SHARE_EVERY_S, Presence
 from whist_table.audience.viewer import SPECTATORS_PER_LOOP_TURN
-from whist_table.replica import follower, news, notices, scheduler
+from whist_table.replica import news, notices, scheduler
 from whist_table.replica.cache import GameCache
 from whist_table.replica.environment import Environment
 from whist_table.replica.metrics import TableMetrics
@@ -35,7 +35,7 @@ class Replica:
 
 async def build_replica(env: Environment, registry: CollectorRegistry) -> Replica:
     """It runs once its environment's tasks are started."""
-    repeat, metrics, unsent = env.tasks.repeat, TableMetrics(registry), notices.Notices(env.bus)
+    repeat, metrics, unsent = env.tasks.repeat, TableMetrics(registry), notices.Announcer(env.bus)
     relay = repeat("relay news", partial(news.relay_news, env), news.POLL_EVERY_S, news.REST_S)
     send_notices = repeat("publish notices", unsent.publish, 60, notices.REST_S)
 
@@ -56,8 +56,8 @@ async def build_replica(env: Environment, registry: CollectorRegistry) -> Replic
     repeat("drop idle games", games.drop_idle_games, every_s=5)
     repeat("attend to due games", scheduler.Scheduler(env, games, metrics).poll, scheduler.EVERY_S)
 
-    others = follower.Follower(games, env.store, await env.store.head())
-    repeat("poll the log", others.poll, follower.POLL_EVERY_S)
+    others = notices.Follower(games, env.store, await env.store.head())
+    repeat("poll the log", others.poll, notices.POLL_EVERY_S)
     catch_up = repeat("follow notices", others.catch_up, every_s=60)
     env.bus.listen(LOG_NOTICES, lambda notice: catch_up() if others.hear(notice) else None)
 

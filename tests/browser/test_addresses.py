@@ -1,0 +1,29 @@
+"""People keep and share these addresses, so each goes on working in every release."""
+
+from playwright.async_api import expect
+
+from tests.support.wire import play_games
+from whist_client import HouseRules
+
+
+async def test_each_released_address_shows_its_page(site, node):
+    ada, ben = await node.client("Ada"), await node.client("Ben")
+    (game_id,) = await play_games([ada, ben], 1, HouseRules(starting_cards=1))
+    room = await ben.create_room(3, name="Friday night", private=True)
+    page = await site.open(signed_in_as=ada)
+    for address, says in {
+        "": "Play against bots",
+        "new": "Seats",
+        f"join/{room.code}": "Friday night",
+        "rules": "trumps",
+        f"room/{room.id}": "Friday night",
+        f"replay/{game_id}": "Check",
+        "games": "Ben",
+        f"replay/{game_id}/3/1": "Check",
+        "leaders": "Ben",
+        f"player/{ben.player.id}": "Rating",
+        "account": "Password",
+    }.items():
+        await page.goto("about:blank")
+        await page.goto(f"{site.url}#/{address}")
+        await expect(page.locator("main")).to_contain_text(says)
