@@ -10,11 +10,11 @@ async def test_each_released_address_shows_its_page(site, node):
     ada, ben = await node.client("Ada"), await node.client("Ben")
     (game_id,) = await play_games([ada, ben], 1, HouseRules(starting_cards=1))
     room = await ben.create_room(3, name="Friday night", private=True)
-    page = await site.open(signed_in_as=ada)
+    await ada.join_by_code(room.code)
     for address, says in {
         "": "Play against bots",
         "new": "Seats",
-        f"join/{room.code}": "Friday night",
+        f"join/{room.code}": room.code,
         "rules": "trumps",
         f"room/{room.id}": "Friday night",
         f"replay/{game_id}": "Check",
@@ -24,6 +24,6 @@ async def test_each_released_address_shows_its_page(site, node):
         f"player/{ben.player.id}": "Rating",
         "account": "Password",
     }.items():
-        await page.goto("about:blank")
-        await page.goto(f"{site.url}#/{address}")
+        page = await site.open(address, signed_in_as=ada)
         await expect(page.locator("main")).to_contain_text(says)
+        await site.leave()
