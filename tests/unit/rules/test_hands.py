@@ -4,6 +4,9 @@ from whist_rules import CutMade, GameWon, HandEnded, Refusal, Suit, TurnBegan, T
 # Seat 0 takes two tricks and seat 1 takes one.
 TWO_TO_ONE = "AS KS 2H | 2S 3S AH | 9C"
 TWO_TO_ONE_PLAY = "AS 2S, KS 3S, 2H AH"
+# Dealt by seat 0, which takes two tricks. Seats 1 and 2 then take one each.
+THREE_SEATS = "AS KS 2H 2D | 2S 3S AH 3D | 4S 5S 3H AD | 9C"
+THREE_SEATS_PLAY = "2S 4S AS, KS 3S 5S, 2H AH 3H, 3D AD 2D"
 # One trick each.
 TIED = "AS 2H | 2S AH | 9C"
 TIED_PLAY = "AS 2S, 2H AH"
@@ -16,19 +19,19 @@ def test_each_hand_has_one_card_fewer():
 
 
 def test_the_deal_passes_left():
-    table = TableTop(TWO_TO_ONE)
-    table.play(TWO_TO_ONE_PLAY)
-    assert table.board.dealer == 0
+    table = TableTop(THREE_SEATS, dealer=0)
+    table.play(THREE_SEATS_PLAY)
+    assert table.board.dealer == 1
 
 
 def test_whoever_took_most_tricks_names_any_suit_after_seeing_the_new_cards():
-    table = TableTop(TWO_TO_ONE, "4D 5D | 6D 7D")
-    assert table.play(TWO_TO_ONE_PLAY)[-1] == TurnBegan(7, 0, TurnKind.CALL_TRUMPS)
-    assert (str(table.game.holdings[0]), table.board.turn_up) == ("(4D, 5D)", None)
+    table = TableTop(THREE_SEATS, "4D 5D 6D | 7D 8D 9D | TD JD QD", dealer=0)
+    assert table.play(THREE_SEATS_PLAY)[-1] == TurnBegan(13, 0, TurnKind.CALL_TRUMPS)
+    assert (str(table.game.holdings[0]), table.board.turn_up) == ("(4D, 5D, 6D)", None)
     assert table.legal == "C D H S"
     assert table.attempt("4D") is table.attempt("knock") is Refusal.MUST_CALL_TRUMPS
     table.play("hearts")
-    assert (table.board.trumps, table.on_turn) == (Suit.HEARTS, 1)
+    assert (table.board.trumps, table.on_turn) == (Suit.HEARTS, 2)
 
 
 def test_players_tied_for_most_tricks_cut_and_the_highest_rank_names_trumps():

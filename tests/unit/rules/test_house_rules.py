@@ -86,9 +86,9 @@ def test_under_turned_trumps_nobody_cuts_or_calls():
 
 
 def test_under_caller_whoever_named_trumps_leads():
-    table = TableTop("AS KS 2H | 2S 3S AH | 9C", first_lead="caller")
-    table.play("AS 2S, KS 3S, 2H AH, spades")
-    assert (table.board.dealer, table.on_turn) == (0, 0)
+    table = TableTop("AS KS 2H | 2S 3S AH | 4S 5S 3H | 9C", dealer=0, first_lead="caller")
+    table.play("2S 4S AS, KS 3S 5S, 2H AH 3H, spades")
+    assert (table.board.dealer, table.on_turn) == (1, 0)
 
 
 def test_under_caller_the_dealers_left_leads_where_nobody_named_trumps():

@@ -62,8 +62,8 @@ def test_the_highest_trump_or_else_the_highest_of_the_suit_led_takes_the_trick(t
 
 
 def test_the_winner_of_a_trick_leads_the_next():
-    table = TableTop("2S 3S | 4S 5S | AS 6S | 9H")
-    table.play("2S 4S AS")
+    table = TableTop("2S 3S | 4S 5S | AS 6S | 7S 8S | 9H")
+    table.play("2S 4S AS 7S")
     assert table.on_turn == 2
 
 
