@@ -57,7 +57,9 @@ def test_in_any_queue_nobody_sits_twice_or_out_of_range(seats):
     assert len(set(seated)) == len(seated) > 450
     for table in formed:
         assert len(table) == seats or all(each.allows_bots for each in table)
-        assert all(a.accepts(b) and b.accepts(a) for a, b in combinations(table, 2))
+        for a, b in combinations(table, 2):
+            waited_s = min(a.waited_s, b.waited_s)
+            assert waited_s >= 60 or abs(a.rating - b.rating) <= 100 + 15 * waited_s
 
 
 def test_a_code_forgives_case_spaces_and_look_alikes():
