@@ -1,3 +1,4 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -23,4 +24,4 @@ def test_ratings_find_the_stronger_player_through_much_luck():
     for _ in range(300):
         form = [rng.gauss(skill, 1) for skill in skills]
         ratings = rate(ratings, [1 + sum(other > own for other in form) for own in form])
-    assert ratings == sorted(ratings)
+    assert all(weaker.value + 50 < stronger.value for weaker, stronger in pairwise(ratings))
