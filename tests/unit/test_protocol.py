@@ -53,14 +53,21 @@ def test_deals_that_differ_only_in_hidden_cards_look_the_same(seats):
             assert viewer is None or decode_event(seen).holdings[viewer] == dealt.holdings[viewer]
 
 
+def some_value(field):
+    if field.message_type:
+        value = {each.name: some_value(each) for each in field.message_type.fields}
+    else:
+        value = {field.TYPE_STRING: "x", field.TYPE_BYTES: b"x"}.get(field.type, 1)
+    return [value] if field.is_repeated else value
+
+
 def test_the_only_secrets_are_the_ones_meant():
-    kinds = events_pb2.Event.DESCRIPTOR.oneofs_by_name["kind"].fields
-    hidden = {
-        f"{kind.name}.{field.name}"
-        for kind in kinds
-        for field in kind.message_type.fields
-        if field.name not in secrecy.PUBLIC_FIELDS[kind.name]
-    }
+    hidden = set()
+    for kind in events_pb2.Event.DESCRIPTOR.oneofs_by_name["kind"].fields:
+        for field in kind.message_type.fields:
+            event = events_pb2.Event(**{kind.name: {field.name: some_value(field)}})
+            if getattr(secrecy.seen_by(event, None), kind.name) != getattr(event, kind.name):
+                hidden.add(f"{kind.name}.{field.name}")
     assert hidden == {"game_opened.secret", "randomness_added.randomness", "hand_dealt.holdings"}
 
 
