@@ -13,10 +13,13 @@ from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.protocol import ProtocolType
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc.error_details_pb2 import ErrorInfo
+from structlog.contextvars import merge_contextvars
+from structlog.testing import capture_logs
 
-from tests.support.deployment import eventually, unused_address
+from tests.support.deployment import Node, eventually, unused_address
 from tests.support.fetching import Fetcher
 from tests.support.monitoring import scrape
+from tests.support.proxy import Proxy
 from tests.support.wire import WireGame, move_command, new_id
 from whist.v1 import ledger_control_pb2, table_control_pb2, table_pb2
 from whist_protocol.public_api import PUBLIC_API
@@ -205,11 +208,21 @@ async def test_a_service_that_is_down_is_named_and_its_address_is_not(node, web)
     assert reply.json["message"] == "the ledger is not answering"
 
 
+class CountingProxy(Proxy):
+    connections = 0
+
+    async def _relay(self, *ends):
+        self.connections += 1
+        await super()._relay(*ends)
+
+
 async def test_streams_are_limited_spread_out_and_let_go(deployment, monkeypatch):
     monkeypatch.setattr(backends, "CALLS_PER_CONNECTION", 2)
     behind, port = unused_address(), unused_address()
     node = await deployment.start("lobby", "table", monitoring_listen=behind)
-    gateway = await deployment.start_web(node, max_streams=3, monitoring_listen=port)
+    edge = await deployment.stack.enter_async_context(CountingProxy(f"grpc://{node.address}"))
+    via_edge = Node(deployment, edge.url.removeprefix("grpc://"))
+    gateway = await deployment.start_web(via_edge, max_streams=3, monitoring_listen=port)
     web = Fetcher(gateway.address).signed_in_as(await node.client())
     async with AsyncExitStack() as streams:
         for _ in range(3):
@@ -219,6 +232,7 @@ async def test_streams_are_limited_spread_out_and_let_go(deployment, monkeypatch
             assert (await next_message())["rooms"] == []
         assert (await web.post("LobbyService/ListRooms", {})).reason == "TOO_MANY_STREAMS"
         assert (await scrape(port))["whist_web_open_calls"] == 3
+        assert edge.connections == 2
 
     async def are_all_let_go():
         return (await scrape(behind))["whist_streams"] == 0
@@ -255,8 +269,8 @@ async def test_the_pages_are_small_self_contained_and_guarded(web):
     assert not re.search(r"unsafe|\*|data:|http", policy)
 
 
-async def test_a_request_id_reaches_the_service(node, web, monkeypatch):
-    adopted, request_id = [], new_id()
-    monkeypatch.setattr("whist_service.calls.router.adopt_request_id", adopted.extend)
-    await web.post("LedgerService/ListKeys", {}, {"whist-request-id": request_id})
-    assert request_id in adopted
+async def test_a_request_id_reaches_the_services_log(web):
+    request_id = new_id()
+    with capture_logs([merge_contextvars]) as logs:
+        await web.post("LedgerService/ListKeys", {}, {"whist-request-id": request_id})
+    assert [line["request_id"] for line in logs if line.get("rpc") == "ListKeys"] == [request_id]
