@@ -1,6 +1,7 @@
 import asyncio
 import threading
 
+import argon2
 import pytest
 
 from tests.support.deployment import eventually, next_where
@@ -67,14 +68,19 @@ async def test_guests_who_want_one_name_all_get_in_under_different_ones(node):
 async def test_a_failed_sign_in_does_not_tell_whether_the_name_exists(node, monkeypatch):
     await registered(node)
     await node.client("Just a guest")
-    hashed, normal, failures = [], passwords._normal, set()
-    monkeypatch.setattr(passwords, "_normal", lambda text: hashed.append(text) or normal(text))
+    costs, verify, failures = [], argon2.PasswordHasher.verify, set()
+
+    def noting_the_cost(hasher, stored_hash, password):
+        costs.append(argon2.extract_parameters(stored_hash))
+        return verify(hasher, stored_hash, password)
+
+    monkeypatch.setattr(argon2.PasswordHasher, "verify", noting_the_cost)
     for name in ("Ada", "Nobody", "Just a guest", "\0"):
         with pytest.raises(WhistError) as caught:
             await signed_in(node, name, "wrong")
         failures.add(caught.value.args)
     assert [reason for _, reason, *_ in failures] == ["WRONG_CREDENTIALS"]
-    assert hashed == ["wrong"] * 4
+    assert costs == [costs[0]] * 4  # The same work each time, so the delay tells nothing either.
 
 
 async def test_passwords_have_limits_and_may_hold_anything(node):
@@ -174,11 +180,15 @@ async def test_a_repeated_sign_up_is_the_same_player(node):
         await accounts.SignUp(request)
 
 
-async def test_the_session_that_is_longest_unused_makes_way(node, monkeypatch):
+async def test_the_session_that_is_longest_unused_makes_way(node, deployment, monkeypatch):
     monkeypatch.setattr("whist_lobby.accounts.sessions.MAX_PER_PLAYER", 2)
-    oldest, _, newest = await registered(node), await signed_in(node), await signed_in(node)
+    oldest, unused = await registered(node), await signed_in(node)
+    deployment.clock.advance(1)
+    in_use = await refresh(node, oldest.session.refresh_token)
+    newest = await signed_in(node)
     with refused("TOKEN_INVALID"):
-        await refresh(node, oldest.session.refresh_token)
+        await refresh(node, unused.session.refresh_token)
+    await refresh(node, in_use)
     assert len((await newest.export_account()).sessions) == 2
 
 
