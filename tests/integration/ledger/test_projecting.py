@@ -7,15 +7,27 @@ from whist_client import HouseRules
 from whist_ledger import app as ledger_app
 
 
-async def test_a_game_is_in_every_answer_the_instant_that_it_ends(deployment):
+async def test_a_game_is_in_every_answer_the_instant_that_it_ends(deployment, monkeypatch):
+    """Any question brings the ledger up to date, so each is the first after a game of its own."""
+    monkeypatch.setattr(ledger_app, "POLL_EVERY_S", 3600)
     node = await deployment.start("lobby", "table", "ledger", nats_url=f"nats://{unused_address()}")
-    clients = await node.clients(2)
-    for played in range(1, 4):
-        (game_id,) = await play_games(clients, 1)
-        assert (await clients[0].stats()).games == played
-        replay = await clients[0].replay(game_id)
-        assert (await anext(clients[0].finished_games())) == replay.game
-        assert {player.name for player in replay.players} == {"Player 0", "Player 1"}
+    reader, _ = clients = await node.clients(2)
+
+    async def play():
+        (game_id,) = await play_games(clients, 1, HouseRules(starting_cards=1))
+        return game_id
+
+    await play()
+    assert (await reader.stats()).games == 1
+    await play()
+    assert [rivalry.games async for rivalry in reader.rivalries()] == [2]
+    await play()
+    assert [leader.rating.games async for leader in reader.leaderboard()] == [3, 3]
+    game_id = await play()
+    assert (await anext(reader.rating_history())).game_id == game_id
+    replay = await reader.replay(await play())
+    assert await anext(reader.finished_games()) == replay.game
+    assert {player.name for player in replay.players} == {"Player 0", "Player 1"}
 
 
 async def test_the_ledger_is_told_by_nats(deployment, monkeypatch):
