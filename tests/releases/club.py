@@ -24,6 +24,7 @@ class Club:
             log := self.folder / "log",
             *("up", "--data", self.data, "--port", self.port),
             WHIST_BOT_PAUSE_MS=0,
+            WHIST_TOKEN_LIFETIME_S=86_400,  # A refresh would change what a survey reads.
             WHIST_MONITORING_LISTEN=self.monitoring,
         ):
             yield

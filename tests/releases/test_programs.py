@@ -1,12 +1,20 @@
 """Programs that were written against a release work with today's server, and today's SDK."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
-from tests.releases.club import Club
+from tests.releases.club import Club, errors_in
 from tests.releases.installed import TODAY
-from tests.support.monitoring import scrape
+from tests.support.processes import server_process
+from tests.support.wire import play_seat
+from whist.v1.stats_pb2 import PlayerStats
+from whist_client import Client
+from whist_stack.local import local_servers
+from whist_stack.probes import http_get
 
 
 @pytest.fixture(scope="module")
@@ -80,8 +88,37 @@ async def test_its_metrics_are_all_still_there(release, tmp_path):
         folder.mkdir()
         async with (club := Club(folder)).served_by(installation):
             await club.whist(installation, "demo --players 2 --rule starting_cards=1")
-            return {sample.split()[0] for sample in await scrape(club.monitoring)}
+            _, text = await http_get(club.monitoring, "/metrics")
+        families = text_string_to_metric_families(text)
+        return {(it.name, *it.labels) for family in families for it in family.samples}
 
     old = await metrics_of(release, tmp_path / "old")
-    assert "whist_moves_total" in old
+    assert ("whist_moves_total", "actor") in old
     assert old - await metrics_of(TODAY, tmp_path / "new") == set()
+
+
+async def test_its_bot_and_its_projection_work_when_dropped_into_todays_source(release, tmp_path):
+    for package, added in [
+        ("libs/bots/whist_bots", "strategies/normal.py"),
+        ("services/ledger/whist_ledger", "projections/totals.py"),
+    ]:
+        copy = shutil.copytree(TODAY.source / package, tmp_path / "source" / Path(package).name)
+        text = (release.source / package / added).read_text().replace("{g}_", "{g}_released_")
+        (copy / added).with_name("released.py").write_text(text)
+    up = ("up", "--data", tmp_path / "data", "--port", 0)
+    async with (
+        server_process(
+            tmp_path / "log", *up, PYTHONPATH=tmp_path / "source", WHIST_BOT_PAUSE_MS=0
+        ) as server,
+        Client(server.address) as client,
+    ):
+        await client.sign_in_as_guest()
+        await play_seat(
+            client, await client.start_game((await client.create_room(2)).id, ["released"])
+        )
+        stats = await client.stats()
+    async with local_servers(tmp_path / "data") as servers:
+        postgres = await servers.connect_as_admin()
+        stored = await postgres.fetchval("select stats from ledger.g1_released_totals")
+        await postgres.close()
+    assert (PlayerStats.FromString(stored), errors_in(tmp_path / "log")) == (stats, [])

@@ -43,7 +43,7 @@ async def replicas(release, tmp_path_factory):
             await stack.enter_async_context(process)
 
         await start(release, old, table=new)
-        game = await WireGame.dealt(old)
+        game = await WireGame.dealt(old, turn_timeout={"seconds": 86_400})
         await game.play(moves=4)
         for client in game.clients:  # So that the old lobby has prepared its statements.
             await client.leave_room((await client.create_room(2)).id)

@@ -99,3 +99,17 @@ async def test_its_backup_is_restored(release, kept, club, tmp_path):
     assert restored["proofs"][1:] == kept.as_it_was["proofs"]
     for part in ("chat", "leaderboard", "banned", "keys"):
         assert restored[part] == kept.as_it_was[part]
+
+
+async def test_the_release_still_runs_on_a_folder_that_today_has_migrated(release, kept, club):
+    async with club.served_by(TODAY):
+        pass
+    async with club.served_by(release):
+        assert await club.seen_by(release) == kept.as_it_was
+
+
+def test_no_released_migration_has_been_edited(release):
+    def migrations(source):
+        return {(f.name, f.read_text()) for f in source.glob("[ls]*/*/whist_*/**/migrations/*.sql")}
+
+    assert set() < migrations(release.source) <= migrations(TODAY.source)

@@ -98,5 +98,5 @@ class MemoryStore:
 
     def _milestone(self, position):
         game_id, sequence = self.log[position - 1]
-        first, event = (read_event(self.records[game_id][at].body) for at in (0, sequence - 1))
-        return Milestone(position, first.game_opened, event)
+        stored = self.records[game_id]
+        return Milestone.read(position, game_id, stored[0].body, stored[sequence - 1].body)

@@ -49,12 +49,12 @@ class PostgresStore:
         return {game_id: sequence for game_id, sequence, _ in rows}, head
 
     async def endings(self, game_ids: Sequence[str]) -> list[Milestone]:
-        return [_milestone(*row) for row in await SQL.endings(self.reading, game_ids=game_ids)]
+        return [Milestone.read(*row) for row in await SQL.endings(self.reading, game_ids=game_ids)]
 
     async def openings(self, page: Page, player_id: str = "") -> tuple[list[Milestone], str]:
         query = SQL.openings_of_player if player_id else SQL.openings
         rows, token = page.split(await query(self.reading, page=page, id=player_id), "position")
-        return [_milestone(position, body, body) for position, body in rows], token
+        return [Milestone.read(*row) for row in rows], token
 
     async def due(self, now_ms: int, skipping: Collection[str], limit: int) -> dict[str, int]:
         rows = await SQL.due(self.writing, now=to_datetime(now_ms), but=[*skipping], limit=limit)
@@ -66,7 +66,7 @@ class PostgresStore:
         return Outage(to_ms(start), to_ms(end)) if end else None
 
     async def unrelayed(self, limit: int) -> list[Milestone]:
-        return [_milestone(*row) for row in await SQL.unrelayed(self.reading, limit=limit)]
+        return [Milestone.read(*row) for row in await SQL.unrelayed(self.reading, limit=limit)]
 
     async def mark_relayed(self, position: int) -> None:
         await SQL.mark_relayed(self.reading, position=position)
@@ -80,7 +80,3 @@ def _row(addition: Addition) -> tuple[object, ...]:
     opens = events and events[0].event.sequence == 1
     players = player_ids(events[0].event.game_opened.setup) if opens else None
     return game_id, expected_hash, bodies, hashes, seal, to_datetime(due_ms), postpones, players
-
-
-def _milestone(position: int, opening: bytes, body: bytes) -> Milestone:
-    return Milestone(position, read_event(opening).game_opened, read_event(body))

@@ -16,19 +16,20 @@ select game_id::text, max(sequence), max(position) from eventlog.events where po
 group by game_id;
 
 -- name: endings(game_ids)
-select last.position, opening.body, last.body
+select last.position, opening.game_id::text, opening.body, last.body
 from eventlog.events as opening, lateral (
     select * from eventlog.events where game_id = opening.game_id order by sequence desc limit 1
 ) as last
 where opening.game_id = any (:game_ids::uuid[]) and opening.sequence = 1 and last.seal is not null;
 
 -- name: openings(page)
-select position, body from eventlog.live_games join eventlog.events using (game_id)
-where sequence = 1 and position < :page.below
+select position, game_id::text, body as first, body from eventlog.live_games
+join eventlog.events using (game_id) where sequence = 1 and position < :page.below
 order by position desc limit :page.rows_to_fetch;
 
 -- name: openings_of_player(id, page)
-select position, body from eventlog.live_games join eventlog.events using (game_id)
+select position, game_id::text, body as first, body from eventlog.live_games
+join eventlog.events using (game_id)
 where player_ids @> array[:id::uuid] and sequence = 1 and position < :page.below
 order by position desc limit :page.rows_to_fetch;
 
@@ -45,12 +46,12 @@ set beat_at = greatest(beat_at, :now),
 returning last_outage_start, last_outage_end;
 
 -- name: unrelayed(limit)
-select milestone.position, opening.body, milestone.body
+select position, game_id::text,
+    (select body from eventlog.events where game_id = milestone.game_id and sequence = 1), body
 from eventlog.events as milestone
-join eventlog.events as opening on opening.game_id = milestone.game_id and opening.sequence = 1
-where milestone.position > (select position from eventlog.news_checkpoint)
-    and (milestone.sequence = 1 or milestone.seal is not null)
-order by milestone.position limit :limit;
+where position > (select position from eventlog.news_checkpoint)
+    and (sequence = 1 or seal is not null)
+order by position limit :limit;
 
 -- name: mark_relayed(position)!
 update eventlog.news_checkpoint set position = greatest(position, :position);

@@ -1,7 +1,10 @@
 """What the table needs of the event log. `postgres.py` provides it, and tests can stand in."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Protocol
+from contextlib import suppress
+from typing import NamedTuple, Protocol, Self
+
+from google.protobuf.message import DecodeError
 
 from whist.v1.events_pb2 import Event, GameOpened
 from whist.v1.proofs_pb2 import Seal, SealedRecord
@@ -30,11 +33,19 @@ class Addition(NamedTuple):
 
 
 class Milestone(NamedTuple):
-    """A game's first event, or its last; or an annulment, which has nothing in `opened`."""
+    """A game's first event, or its last; or an annulment, whose `opened` is blank."""
 
     position: int
     opened: GameOpened
     event: Event
+    """Of no kind, if it cannot be read."""
+
+    @classmethod
+    def read(cls, position: int, game_id: str, first: bytes | None, body: bytes) -> Self:
+        with suppress(DecodeError):
+            (opened := Event.FromString(first or b"").game_opened).game_id = game_id
+            return cls(position, opened, Event.FromString(body))
+        return cls(position, GameOpened(game_id=game_id), Event())
 
 
 class Outage(NamedTuple):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import Final
 
@@ -12,7 +13,7 @@ from whist_eventlog.store import Addition, EventStore
 from whist_protocol.errors import WhistError, overloaded
 
 MAX_BATCH: Final = 256
-_COMMIT_BUCKETS_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+_TIMES_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
@@ -32,13 +33,10 @@ class Writer:
         self._max_waiting = max_waiting
         self._has_work = asyncio.Event()
         self._batch_taken = asyncio.Event()
-        self._commit_time = Histogram(
-            "whist_commit_seconds", "Time for a commit", buckets=_COMMIT_BUCKETS_S, registry=metrics
-        )
+        histogram = partial(Histogram, registry=metrics)
         sizes = [2**power for power in range(MAX_BATCH.bit_length())]
-        self._batch_size = Histogram(
-            "whist_commit_batch_size", "Games in a commit", buckets=sizes, registry=metrics
-        )
+        self._commit_time = histogram("whist_commit_seconds", "Time for a commit", buckets=_TIMES_S)
+        self._batch_size = histogram("whist_commit_batch_size", "Games in a commit", buckets=sizes)
         self._conflicts = Counter(
             "whist_commit_conflicts", "Races lost to another replica", registry=metrics
         )

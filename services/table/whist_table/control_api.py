@@ -31,7 +31,8 @@ def control_api(replica: Replica) -> Api[TableControlServiceStub]:
     async def _(request: pb.FindEndedGamesRequest, _: Caller) -> pb.FindEndedGamesResponse:
         endings = await store.endings(inputs.check_ids(request.game_ids, "game_ids", MAX_GAME_IDS))
         game_ids = [each.opened.game_id for each in endings]
-        return pb.FindEndedGamesResponse(game_ids=game_ids, endings=map(news_of, endings))
+        news = [news_of(each) for each in endings if each.event.HasField("game_ended")]
+        return pb.FindEndedGamesResponse(game_ids=game_ids, endings=news)
 
     @api.unary(api.rpc.FindLiveGames)
     async def _(request: pb.FindLiveGamesRequest, _: Caller) -> pb.FindLiveGamesResponse:

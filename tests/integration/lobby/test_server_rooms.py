@@ -95,3 +95,16 @@ async def test_its_opener_hears_of_a_void_and_of_a_room_that_never_had_a_game(op
     await reaches(players[0], voided.id, ROOM_STATE_FINISHED)
     _, (room_id, news) = await opener.ask()
     assert (room_id, news.voided, news.HasField("result")) == (voided.id, True, False)
+
+
+async def test_a_damaged_game_holds_up_no_other_rooms_result(opener, deployment):
+    players = await opener.node.clients(2)
+    damaged, sound = [await opener.seat(players) for _ in range(2)]
+    for room in (damaged, sound):
+        await play_out(players, room.game_id)
+        await reaches(players[0], room.id, ROOM_STATE_FINISHED)
+    spoil = "update eventlog.events set body = '\\xff' where game_id = $1 and seal is not null"
+    await deployment.as_dishonest_dba(spoil, damaged.game_id)
+    assert [room_id for room_id, _ in await opener.ask()] == [sound.id]
+    ended = await opener.env.clients.ended_games([damaged.game_id])
+    assert ended.game_ids == [damaged.game_id]

@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 from dataclasses import replace
 
@@ -30,6 +31,18 @@ async def test_this_release_runs_and_starts_on_a_newer_schema(node):
     await migrate(node.deployment.settings(), [SCHEMA])  # As after going back a release.
     await game.through(await node.deployment.start("table")).play()
     assert (await game.clients[0].stats()).games == 1
+
+
+async def test_a_migration_that_waits_for_a_backup_holds_up_no_move(node):
+    game, backup = await WireGame.dealt(node), await node.deployment.connect()
+    async with backup.transaction():
+        await backup.execute("lock table eventlog.live_games in access share mode")
+        migrating = asyncio.create_task(migrate_as_the_next_release(node.deployment, ADDS_A_COLUMN))
+        waits = "select count(*) from pg_locks where not granted and mode = 'AccessExclusiveLock'"
+        await eventually(lambda: backup.fetchval(waits))
+        assert await game.play(3)
+        assert not migrating.done()
+    await migrating
 
 
 async def test_a_schema_that_says_this_release_is_too_old_stops_it_serving(deployment):

@@ -6,10 +6,15 @@ from whist_service.settings import Settings
 
 def describe(path, command):
     print(path)
-    for parameter in command.params:
-        is_option = parameter.param_type_name == "option"
-        for flag in parameter.opts if is_option else ():
-            print(path, flag, "alone" if parameter.is_flag else "VALUE")
+    for place, it in enumerate(p for p in command.params if p.param_type_name == "argument"):
+        print(path, f"argument {place}", "required" if it.required else "optional")
+    for it in command.params:
+        for flag in it.opts if it.param_type_name == "option" else ():
+            print(path, flag, "alone" if it.is_flag else "VALUE")
+            if isinstance(it.default, str | int | float):
+                print(path, flag, "is by default", it.default)
+        for choice in getattr(it.type, "choices", ()):
+            print(path, "takes", choice)
     for name, each in getattr(command, "commands", {}).items():
         describe(f"{path} {name}", each)
 

@@ -59,4 +59,4 @@ async def main():
     print(json.dumps(seen, default=MessageToDict))
 
 
-asyncio.run(main())
+asyncio.run(asyncio.wait_for(main(), 60))

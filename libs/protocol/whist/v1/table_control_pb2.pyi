@@ -103,7 +103,7 @@ class FindEndedGamesResponse(_message.Message):
 
     @_builtins.property
     def endings(self) -> _containers.RepeatedCompositeFieldContainer[_news_pb2.GameNews]:
-        """How each of those ended. A table of the first release leaves this out."""
+        """How each of those ended, if it can be read. A table of the first release leaves this out."""
 
     def __init__(
         self,

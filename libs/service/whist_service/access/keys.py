@@ -24,12 +24,6 @@ def public_key(settings: Settings, name: str) -> Ed25519PublicKey:
     raise SetupError(f"WHIST_{name.upper()} is not an Ed25519 public key in PEM form")
 
 
-def token_public_keys(settings: Settings) -> tuple[Ed25519PublicKey, Ed25519PublicKey | None]:
-    """The one in use, and the one that it replaced."""
-    retired = settings.retired_token_public_key and public_key(settings, "retired_token_public_key")
-    return public_key(settings, "token_public_key"), retired or None
-
-
 def new_private_pem() -> str:
     key = Ed25519PrivateKey.generate()
     return key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption()).decode()

@@ -11,7 +11,9 @@ from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup
 from whist.v1.players_pb2 import ROLE_AUDITOR, ROLE_OPERATOR, ROLE_PLAYER, Role
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.events import player_ids
+from whist_service.access.keys import public_key
 from whist_service.clock import Clock
+from whist_service.settings import Settings
 
 PLAYERS: Final = "whist:players"
 SERVICES: Final = "whist:services"
@@ -48,6 +50,9 @@ class Caller(NamedTuple):
             raise WhistError.of(Reason.GAME_PRIVATE, "only its players may see this game")
 
 
+WhyRevoked = Callable[[Caller], WhistError | None]
+
+
 def check_role(held: Role.ValueType, needed: Role.ValueType) -> None:
     if held < needed:
         raise WhistError.of(Reason.ROLE_REQUIRED, f"that needs the role of {ROLE_NAMES[needed]}")
@@ -66,15 +71,10 @@ def issue_token(key: Ed25519PrivateKey, holder: Caller) -> str:
 
 
 class TokenChecker:
-    def __init__(
-        self,
-        key: Ed25519PublicKey,
-        retired_key: Ed25519PublicKey | None,
-        clock: Clock,
-        why_revoked: Callable[[Caller], WhistError | None],
-    ) -> None:
-        self._key = key
-        self._retired_key = retired_key
+    def __init__(self, settings: Settings, clock: Clock, why_revoked: WhyRevoked) -> None:
+        self._key = public_key(settings, "token_public_key")
+        has_retired = settings.retired_token_public_key
+        self._retired_key = has_retired and public_key(settings, "retired_token_public_key")
         self._clock = clock
         self._why_revoked = why_revoked
         # Checking a signature costs more than making a move.

@@ -12,7 +12,7 @@ from prometheus_client import CollectorRegistry, Gauge
 
 from whist_protocol.errors import Reason, WhistError
 from whist_service.access.rate_limit import RateLimit
-from whist_service.access.tokens import Caller
+from whist_service.access.tokens import Caller, WhyRevoked
 from whist_service.counting import count_down
 from whist_service.settings import Settings
 
@@ -108,7 +108,7 @@ class Streams:
             if gradually and count % (SENT_AWAY_PER_S // 10) == 0:
                 await asyncio.sleep(0.1)  # So that the other replicas meet no stampede.
 
-    def end_revoked(self, why_revoked: Callable[[Caller], WhistError | None]) -> None:
+    def end_revoked(self, why_revoked: WhyRevoked) -> None:
         for stream in self._open:
             if error := why_revoked(stream.caller):
                 stream.end(error)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Any, Final, Self
 
 import asyncpg
-from asyncpg import Record
+from asyncpg import Pool, Record
 
 from whist_protocol.errors import Reason, WhistError, overloaded
 from whist_service.settings import Settings, SetupError
@@ -53,11 +53,7 @@ def _not_answering() -> WhistError:
 
 class Database:
     def __init__(
-        self,
-        pool: "asyncpg.Pool[Record]",
-        is_down: Callable[[], bool],
-        timeout_s: float,
-        max_waiting: int,
+        self, pool: "Pool[Record]", is_down: Callable[[], bool], timeout_s: float, max_waiting: int
     ) -> None:
         self._pool = pool
         self._is_down = is_down
@@ -128,7 +124,7 @@ class Database:
             raise _not_answering() from error
         except asyncpg.InternalServerError as error:
             # A spent quota or a limit on file size has no code of its own, but comes from here.
-            if getattr(error, "server_source_filename", None) == "md.c":
+            if (error.sqlstate, getattr(error, "server_source_filename", "")) == ("XX000", "md.c"):
                 raise _not_answering() from error
             raise
         finally:

@@ -1,5 +1,6 @@
 """Numbered SQL migrations. An administrator applies them, so that no service owns its tables."""
 
+import asyncio
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -79,15 +80,18 @@ async def _check_is_current(settings: Settings, role: str, password: str) -> Non
 
 async def _upgrade(connection: Connection, schema: Schema) -> None:
     await SQL.prepare(connection)
-    current = await SQL.version(connection, schema=schema.name)
     for version, statements in schema.migrations:
-        if version > current:
-            declared = _OLDEST_SERVED.match(statements)
-            oldest = int(declared[1]) if declared else 1
-            async with connection.transaction():
-                await connection.execute(statements)
-                await SQL.record(connection, schema=schema.name, version=version, oldest=oldest)
-            log.info("migrated", schema=schema.name, version=version)
+        oldest = int(declared[1]) if (declared := _OLDEST_SERVED.match(statements)) else 1
+        while await SQL.version(connection, schema=schema.name) < version:
+            try:
+                async with connection.transaction():
+                    await SQL.wait_briefly(connection)
+                    await connection.execute(statements)
+                    await SQL.record(connection, schema=schema.name, version=version, oldest=oldest)
+                log.info("migrated", schema=schema.name, version=version)
+            except asyncpg.LockNotAvailableError:
+                log.info("a migration is waiting for a backup or a query", schema=schema.name)
+                await asyncio.sleep(2)
 
 
 async def check_schemas(database: Fetches, schemas: Iterable[Schema]) -> None:

@@ -17,6 +17,10 @@ create table if not exists whist.migrations (
 grant usage on schema whist to public;
 grant select on whist.migrations to public;
 
+-- name: wait_briefly()!
+-- Running replicas queue behind a migration that waits for a lock, so it gives way and tries again.
+set local lock_timeout = '300ms';
+
 -- name: role_statement(role, password)$
 -- DDL takes no parameters, so Postgres itself quotes the name and the password.
 select format(

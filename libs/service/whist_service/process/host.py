@@ -14,7 +14,6 @@ from prometheus_client import Gauge
 from whist_protocol.channels import open_channel
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import revocations
-from whist_service.access.keys import token_public_keys
 from whist_service.access.tokens import TokenChecker
 from whist_service.bus import Bus
 from whist_service.calls.api import Api
@@ -49,7 +48,7 @@ class Host:
         self._readiness = Readiness()
         self.metrics = new_registry(self._readiness)
         self._revocations = revocations.Revocations()
-        tokens = TokenChecker(*token_public_keys(settings), clock, self._revocations.why_revoked)
+        tokens = TokenChecker(settings, clock, self._revocations.why_revoked)
         self._databases: list[Database] = []
         self._schemas = {revocations.SCHEMA}
         self._buses: list[Bus] = []

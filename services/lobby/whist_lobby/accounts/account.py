@@ -118,6 +118,15 @@ async def save_and_revoke_tokens(connection: Connection, account: Account) -> No
     await revoke(connection, [account.id], reason, account.generation)
 
 
+async def delete_account(connection: Connection, player_id: str) -> None:
+    await SQL.delete(connection, id=player_id)
+    await revoke(connection, [player_id], Reason.TOKEN_INVALID)
+
+
+async def lost_guests(database: Database, made_before: datetime) -> list[str]:
+    return [id_ for (id_,) in await SQL.lost_guests(database, made_before=made_before)]
+
+
 async def find_players(
     database: Database, player_ids: Iterable[str], names: Iterable[str] = ()
 ) -> list[pb.Player]:

@@ -25,8 +25,8 @@ delete from lobby.players where id = :id;
 -- name: lost_guests(made_before)
 -- With no credential and no session, they cannot come back.
 select id from lobby.accounts
-where created_at < :made_before and credentials = '{}'
-    and not exists (select from lobby.sessions where player_id = key)
+where created_at < :made_before and password_hash is null
+    and not exists (select from lobby.sessions where player_id = key) and credentials = '{}'
 limit 1000;
 
 -- name: players(ids, keys)

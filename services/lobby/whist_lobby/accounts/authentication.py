@@ -1,6 +1,5 @@
 """The ways to come by a session, and the limits on trying."""
 
-import secrets
 from datetime import datetime
 from functools import partial
 from typing import Final
@@ -54,7 +53,7 @@ async def change_password(
         return await sign_in(env, name, new, address)
     proved, hashed = await prove_password(env, name, old, address), await env.hasher.hash(new)
     async with env.database.transaction() as connection:
-        account = await lock_if_unchanged(connection, proved)
+        account = await _lock_if_unchanged(connection, proved)
         account.request_id = request_id
         await SQL.drop_reset(connection, id=account.id)
         session = await _set_password(env, connection, account, hashed)
@@ -62,10 +61,8 @@ async def change_password(
     return session
 
 
-async def issue_reset_code(connection: Connection, player_id: str, expires: datetime) -> str:
-    code = secrets.token_hex(16)
-    await SQL.add_reset(connection, id=player_id, hash=hash_secret(code), expires=expires)
-    return code
+async def store_reset_code(db: Connection, player_id: str, code: str, expires: datetime) -> None:
+    await SQL.add_reset(db, id=player_id, hash=hash_secret(code), expires=expires)
 
 
 async def reset_password(env: Environment, code: str, new: str, address: str) -> Session:
@@ -81,7 +78,7 @@ async def reset_password(env: Environment, code: str, new: str, address: str) ->
         raise refusal
     hashed = await env.hasher.hash(new)
     async with env.database.transaction() as connection:
-        account = await lock_if_unchanged(connection, found)
+        account = await _lock_if_unchanged(connection, found)
         if not await SQL.use_reset(connection, hash=code_hash):
             raise refusal
         session = await _set_password(env, connection, account, hashed)
@@ -107,7 +104,7 @@ async def prove_password(env: Environment, name: str, password: str, address: st
         raise wrong_credentials()
 
 
-async def lock_if_unchanged(connection: Connection, proved: Account) -> Account:
+async def _lock_if_unchanged(connection: Connection, proved: Account) -> Account:
     """A password is checked outside any transaction, and may have been changed meanwhile."""
     account = await accounts.lock_account(connection, proved.id)
     if account is None or account.password_hash != proved.password_hash:
@@ -139,7 +136,7 @@ async def _was_set_by(env: Environment, request_id: str, name: str) -> bool:
 
 async def _open_session(env: Environment, proved: Account) -> Session:
     async with env.database.transaction() as connection:
-        return await open_session(env, connection, await lock_if_unchanged(connection, proved))
+        return await open_session(env, connection, await _lock_if_unchanged(connection, proved))
 
 
 async def _set_password(env: Environment, db: Connection, account: Account, hashed: str) -> Session:

@@ -1,1 +1,1 @@
-"""The gRPC handlers. Each checks a request, calls one use case, and builds the response."""
+"""The gRPC handlers. They check a request, call use cases, and build the response."""

@@ -76,17 +76,17 @@ def admin_api(env: Environment) -> Api[AdminServiceStub]:
 
     @api.unary(api.rpc.VoidGame)
     async def _(request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:
-        await games.carry_out_elsewhere(env, _act(request, caller, "game_id"))
+        await games.record_and_deliver(env, _act(request, caller, "game_id"))
         return pb.VoidGameResponse()
 
     @api.unary(api.rpc.AnnulGame)
     async def _(request: pb.AnnulGameRequest, caller: Caller) -> pb.AnnulGameResponse:
-        await games.carry_out_elsewhere(env, _act(request, caller, "game_id"))
+        await games.record_and_deliver(env, _act(request, caller, "game_id"))
         return pb.AnnulGameResponse()
 
     @api.unary(api.rpc.RebuildLedger)
     async def _(request: pb.RebuildLedgerRequest, caller: Caller) -> pb.RebuildLedgerResponse:
-        await games.carry_out_elsewhere(env, _act(request, caller, target=""))
+        await games.record_and_deliver(env, _act(request, caller, target=""))
         return pb.RebuildLedgerResponse()
 
     @api.unary(api.rpc.ListAllLiveGames, ROLE_AUDITOR)

@@ -6,7 +6,7 @@ from whist_lobby.api.rooms import room_id_in
 from whist_lobby.infrastructure.changes import send_changes
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.rooms import chat
-from whist_lobby.rooms.members import visit_room
+from whist_lobby.rooms.store import read_room
 from whist_service.access.tokens import Caller
 from whist_service.calls.api import Api
 from whist_service.calls.inputs import check_request_id, check_text
@@ -25,8 +25,8 @@ def chat_api(env: Environment) -> Api[ChatServiceStub]:
 
     @api.stream(api.rpc.WatchChat)
     async def _(request: pb.WatchChatRequest, stream: Stream[pb.WatchChatResponse]) -> None:
-        room_id = (await visit_room(env, room_id_in(request), stream.caller)).id
-        after = request.after_number
+        room_id, after = room_id_in(request), request.after_number
+        (await read_room(env.database, room_id)).check_visible_to(stream.caller)
         limit = chat.KEPT_PER_ROOM if after else chat.HISTORY_ON_JOINING
 
         async def read() -> pb.WatchChatResponse:

@@ -1,6 +1,6 @@
 """LobbyService."""
 
-from typing import Final, Protocol
+from typing import Any, Final
 
 from whist.v1 import lobby_pb2 as pb
 from whist.v1.events_pb2 import VISIBILITY_PUBLIC, GameSetup
@@ -115,8 +115,8 @@ def rooms_api(env: Environment, listings: Listings) -> Api[LobbyServiceStub]:
 
     @api.unary(api.rpc.StartGame)
     async def _(request: pb.StartGameRequest, caller: Caller) -> pb.StartGameResponse:
-        room_id, bots = room_id_in(request), list(map(check_bot, request.bots))
-        room = await members.start_game(env, room_id, caller, bots)
+        bots = map(check_bot, request.bots)
+        room = await members.start_game(env, room_id_in(request), caller, bots)
         return pb.StartGameResponse(room=room.to_proto())
 
     @api.unary(api.rpc.Rematch)
@@ -127,11 +127,7 @@ def rooms_api(env: Environment, listings: Listings) -> Api[LobbyServiceStub]:
     return api
 
 
-class _NamesARoom(Protocol):
-    room_id: str
-
-
-def room_id_in(request: _NamesARoom) -> str:
+def room_id_in(request: Any) -> str:
     return check_id(request.room_id, "room_id")
 
 

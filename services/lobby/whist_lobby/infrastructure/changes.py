@@ -78,15 +78,11 @@ async def send_changes(
             return
         message = standing = message if heartbeat is None else heartbeat
         beat_at = now() + HEARTBEAT_S
-        while message == standing and await _wakes_before(beat_at, changed):
+        while message == standing:
+            try:
+                async with asyncio.timeout_at(beat_at):
+                    await changed.wait()
+            except TimeoutError:
+                break
+            changed.clear()
             message = await read()
-
-
-async def _wakes_before(deadline: float, changed: asyncio.Event) -> bool:
-    try:
-        async with asyncio.timeout_at(deadline):
-            await changed.wait()
-    except TimeoutError:
-        return False
-    changed.clear()
-    return True

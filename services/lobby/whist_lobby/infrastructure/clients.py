@@ -61,7 +61,7 @@ class Clients:
         elif act.action == "AnnulGame":
             annul = pb.AppendAnnulmentRequest(game_id=act.target_id, ruling=ruling)
             await self._call(self._table.AppendAnnulment, annul, if_down)
-        elif self._ledger:
+        elif act.action == "RebuildLedger" and self._ledger:
             if_down = "the ledger is not answering; it will rebuild as soon as it does"
             await self._call(self._ledger.StartRebuild, StartRebuildRequest(), if_down)
         else:

@@ -57,8 +57,8 @@ async def _seat(env: Environment, connection: Connection, table: list[Waiting], 
     setup = GameSetup(rules=rules, visibility=VISIBILITY_PUBLIC, turn_timeout=DEFAULT_TURN_TIMEOUT)
     members = [Member(player_id, ready=True) for player_id in player_ids]
     members += [Member(bot=FILLING_BOT) for _ in range(seats - len(members))]
-    # It has a host so that someone can turn its chat off.
-    room = Room(seats, setup, env.now(), members, name="Quick match", host_id=player_ids[0])
+    room = Room(seats, setup, env.now(), members, name="Quick match")
+    room.host_id = room.created_by = player_ids[0]  # So that someone can turn its chat off.
     await start_room(env, connection, room)
     await SQL.match(connection, players=player_ids, room=room.id, now=env.now())
     return room

@@ -6,7 +6,7 @@ from structlog.contextvars import bound_contextvars
 from whist.v1.admin_pb2 import Act
 from whist_lobby.audit_log import pending_acts, record_act, settle_act
 from whist_lobby.infrastructure.environment import Environment
-from whist_lobby.rooms.store import SQL, editing_in
+from whist_lobby.rooms.members import shut_down_room
 from whist_protocol.errors import WhistError
 
 log = structlog.get_logger()
@@ -15,13 +15,11 @@ log = structlog.get_logger()
 async def close_room(env: Environment, act: Act) -> None:
     async with env.database.transaction() as connection:
         if await record_act(connection, act, env.now()):
-            async with editing_in(env, connection, act.target_id) as room:
-                room.shut_down()
-            await SQL.erase_words_in(connection, id=room.id)
+            await shut_down_room(env, connection, act.target_id)
     await env.room_changes.announce(act.target_id)
 
 
-async def carry_out_elsewhere(env: Environment, act: Act) -> None:
+async def record_and_deliver(env: Environment, act: Act) -> None:
     """Void, annul or rebuild. It is recorded first, so no crash leaves it done and unrecorded."""
     await record_act(env.database, act, env.now(), "pending")
     await _deliver(env, act)

@@ -1,5 +1,6 @@
 """Acts on a player. Each commits together with its entry in the audit log."""
 
+import secrets
 import uuid
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
@@ -9,7 +10,7 @@ from whist.v1.admin_pb2 import Act
 from whist.v1.players_pb2 import ROLE_OPERATOR
 from whist_lobby.accounts import account as accounts
 from whist_lobby.accounts.account import Account, save_and_revoke_tokens
-from whist_lobby.accounts.authentication import issue_reset_code
+from whist_lobby.accounts.authentication import store_reset_code
 from whist_lobby.audit_log import record_act
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.matching.queue import withdraw_ticket
@@ -63,14 +64,9 @@ async def rename_player(env: Environment, act: Act, name: str) -> Account:
 
 async def issue_password_reset(env: Environment, act: Act) -> tuple[str, datetime]:
     """The code, and when it expires."""
-    code, expires = "", env.now() + RESET_LIFETIME
-
-    async def issue(connection: Connection, account: Account) -> None:
-        nonlocal code
-        code = await issue_reset_code(connection, account.id, expires)
-
+    code, expires = secrets.token_hex(16), env.now() + RESET_LIFETIME
     act.id = str(uuid.uuid4())  # A repeat makes a new code, so it must be recorded anew.
-    await _change_player(env, act, issue)
+    await _change_player(env, act, lambda db, it: store_reset_code(db, it.id, code, expires))
     return code, expires
 
 

@@ -3,17 +3,19 @@
 from typing import Final
 
 from whist.v1.accounts_pb2 import ExportAccountResponse
-from whist_lobby.accounts.account import SQL, in_good_standing, lock_account, read_account
-from whist_lobby.accounts.authentication import lock_if_unchanged, prove_password, wrong_credentials
+from whist_lobby.accounts import account as accounts
+from whist_lobby.accounts.account import acting, in_good_standing, read_account
+from whist_lobby.accounts.authentication import (
+    prove_password,
+    wrong_credentials,
+)
 from whist_lobby.accounts.sessions import UNUSED_LIFETIME, sessions_of
 from whist_lobby.audit_log import latest_acts
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.matching.queue import withdraw_ticket
-from whist_lobby.rooms import store
 from whist_lobby.rooms.chat import messages_by
-from whist_lobby.rooms.members import leave_open_rooms
-from whist_protocol.errors import Reason
-from whist_service.access.revocations import revoke
+from whist_lobby.rooms.members import erase_from_rooms
+from whist_lobby.rooms.store import rooms_of
 from whist_service.access.tokens import Caller
 from whist_service.calls.inputs import required
 from whist_service.calls.paging import Page
@@ -26,7 +28,7 @@ EXPORTED: Final = Page("export", 500)
 
 async def export_account(env: Environment, caller: Caller) -> ExportAccountResponse:
     await env.allowances.spend("exports", MAX_EXPORTS_PER_MIN, caller.id)
-    rooms, _ = await store.rooms_of(env.database, caller.id, EXPORTED, past_too=True)
+    rooms, _ = await rooms_of(env.database, caller.id, EXPORTED, past_too=True)
     return ExportAccountResponse(
         account=in_good_standing(await read_account(env.database, caller.id)).to_proto(env.now()),
         sessions=await sessions_of(env, caller.id),
@@ -40,20 +42,21 @@ async def delete_account(env: Environment, caller: Caller, password: str) -> Non
     account = in_good_standing(await read_account(env.database, caller.id))
     if account.password_hash:
         password = required(password, "password")
-        if (await prove_password(env, account.name, password, caller.address)).id != caller.id:
-            raise wrong_credentials()  # The name has just passed to someone else.
-    async with env.database.transaction() as connection:
-        in_good_standing(await lock_if_unchanged(connection, account))
+        account = await prove_password(env, account.name, password, caller.address)
+    async with acting(env.database, caller) as (connection, locked):
+        # The hash is salted, so it also differs if the name has passed to someone else.
+        if locked.password_hash != account.password_hash:
+            raise wrong_credentials()
         await erase_player(env, connection, caller.id)
     await env.enforce_revocations()
 
 
 async def erase_lost_guests(env: Environment) -> None:
     """Otherwise their names would be taken for ever."""
-    while lost := await SQL.lost_guests(env.database, made_before=env.now() - UNUSED_LIFETIME):
-        for (player_id,) in lost:
+    while lost := await accounts.lost_guests(env.database, env.now() - UNUSED_LIFETIME):
+        for player_id in lost:
             async with env.database.transaction() as connection:
-                await lock_account(connection, player_id)
+                await accounts.lock_account(connection, player_id)
                 # Read afresh, to see a credential that the lock's last holder added.
                 if (account := await read_account(connection, player_id)) and account.is_guest:
                     await erase_player(env, connection, player_id)
@@ -62,8 +65,5 @@ async def erase_lost_guests(env: Environment) -> None:
 async def erase_player(env: Environment, connection: Connection, player_id: str) -> None:
     """Call it with the player locked."""
     await withdraw_ticket(env, connection, player_id)
-    await store.SQL.note_change_of(connection, player=player_id, past_too=True)
-    await leave_open_rooms(env, connection, player_id)
-    await store.SQL.erase_names_by(connection, player=player_id)
-    await SQL.delete(connection, id=player_id)
-    await revoke(connection, [player_id], Reason.TOKEN_INVALID)
+    await erase_from_rooms(env, connection, player_id)
+    await accounts.delete_account(connection, player_id)

@@ -5,7 +5,7 @@ from typing import Final
 from whist_lobby.accounts.account import Account, acting, save_account
 from whist_lobby.accounts.authentication import prove_password, spend_a_sign_up
 from whist_lobby.infrastructure.environment import Environment
-from whist_lobby.rooms import store
+from whist_lobby.rooms.members import note_new_name
 from whist_protocol.errors import Reason, WhistError
 from whist_service.access.tokens import Caller
 from whist_service.postgres.database import Connection
@@ -43,4 +43,4 @@ async def rename(env: Environment, caller: Caller, name: str) -> Account:
 async def save_with_name(connection: Connection, account: Account, name: str) -> None:
     account.name = name
     await save_account(connection, account)
-    await store.SQL.note_change_of(connection, player=account.id, past_too=False)
+    await note_new_name(connection, account.id)

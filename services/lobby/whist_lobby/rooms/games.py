@@ -34,14 +34,17 @@ async def start_room(env: Environment, db: Connection, room: Room, opener: str =
 
 async def report_results(env: Environment, opener: str, listener: Listener) -> None:
     """For an opener's background task. What the listener writes commits once for each room."""
-    rooms = await SQL.ended_for(env.database, opener=opener, limit=_BATCH)
-    ended = await env.clients.ended_games([game_id for _, game_id in rooms if game_id])
-    endings = {news.game_id: news for news in ended.endings}
-    for room_id, game_id in rooms:
-        if game_id is None or game_id in endings:
-            async with env.database.transaction() as connection:
-                if await SQL.stop_awaiting(connection, id=room_id):
-                    await listener(connection, room_id, endings.get(game_id))
+    rooms = dict(await SQL.ended_for(env.database, opener=opener, limit=_BATCH))
+    game_ids = list(filter(None, rooms.values()))
+    ended = (await env.clients.ended_games(game_ids)).endings if game_ids else []
+    endings = {news.game_id: news for news in ended}
+
+    async def report(room_id: str) -> None:
+        async with env.database.transaction() as connection:
+            if await SQL.stop_awaiting(connection, id=room_id):
+                await listener(connection, room_id, endings.get(rooms[room_id]))
+
+    await _each(report, [id_ for id_, game_id in rooms.items() if game_id in (None, *endings)])
 
 
 async def open_game(env: Environment, room: Room) -> Room:
@@ -56,15 +59,11 @@ async def open_game(env: Environment, room: Room) -> Room:
 
 
 async def open_games(env: Environment, room_ids: Iterable[str]) -> None:
-    """One that fails does not hold up the others."""
-
     async def open_one(room_id: str) -> None:
         adopt_request_id([])
         await open_game(env, await read_room(env.database, room_id))
 
-    for failure in await asyncio.gather(*map(open_one, room_ids), return_exceptions=True):
-        if failure:
-            raise failure
+    await _each(open_one, room_ids)
 
 
 async def retry_openings(env: Environment) -> None:
@@ -93,6 +92,12 @@ async def _finish(env: Environment, game_ids: Iterable[str]) -> None:
     for room_id, game_id in await SQL.mark_finished(env.database, games=list(game_ids), due=due):
         await env.room_changes.announce(room_id)
         log.info("room finished", room_id=room_id, game_id=game_id)
+
+
+async def _each(step: Callable[[str], Awaitable[None]], room_ids: Iterable[str]) -> None:
+    """One that fails does not hold up the others."""
+    for failure in filter(None, await asyncio.gather(*map(step, room_ids), return_exceptions=True)):
+        raise failure
 
 
 async def _claim_due(env: Environment, state: str) -> dict[str, str]:

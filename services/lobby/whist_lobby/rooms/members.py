@@ -1,6 +1,7 @@
 """What those in a room do, and its host for them."""
 
 import uuid
+from collections.abc import Iterable
 
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.rooms.games import open_game
@@ -32,6 +33,22 @@ async def leave_open_rooms(env: Environment, connection: Connection, player_id: 
                 room.unseat(player_id)
 
 
+async def note_new_name(connection: Connection, player_id: str) -> None:
+    await SQL.note_change_of(connection, player=player_id, past_too=False)
+
+
+async def erase_from_rooms(env: Environment, connection: Connection, player_id: str) -> None:
+    await SQL.note_change_of(connection, player=player_id, past_too=True)
+    await leave_open_rooms(env, connection, player_id)
+    await SQL.erase_names_by(connection, player=player_id)
+
+
+async def shut_down_room(env: Environment, connection: Connection, room_id: str) -> None:
+    async with editing_in(env, connection, room_id) as room:
+        room.chat_disabled, room.state = True, "closed" if room.state == "open" else room.state
+    await SQL.erase_words_in(connection, id=room_id)
+
+
 async def set_ready(env: Environment, room_id: str, caller: Caller, ready: bool) -> Room:
     async with editing(env, room_id) as room:
         room.check_member(caller)
@@ -58,7 +75,7 @@ async def remove_bot(env: Environment, room_id: str, host: Caller, member_id: st
     return room
 
 
-async def start_game(env: Environment, room_id: str, host: Caller, bots: list[str]) -> Room:
+async def start_game(env: Environment, room_id: str, host: Caller, bots: Iterable[str]) -> Room:
     async with editing(env, room_id, host) as room:
         room.start(bots)
     return await open_game(env, room)

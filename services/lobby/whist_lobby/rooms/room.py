@@ -142,11 +142,6 @@ class Room:
         self.setup.MergeFrom(GameSetup(seats=seats, rated=self.is_rated))
         self.state, self.game_id = "starting", str(uuid.uuid4())
 
-    def shut_down(self) -> None:
-        self.chat_disabled = True
-        if self.state == "open":
-            self.state = "closed"
-
     def let_lapse(self, now: datetime) -> None:
         """Close an idle room, or free the seats of those who have vanished."""
         if self.state == "open" and self.due_at and self.due_at <= now:

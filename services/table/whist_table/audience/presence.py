@@ -1,6 +1,6 @@
 """Who is connected to each game, across replicas. It is news only, and never in the log."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from typing import Final, NamedTuple
 
 from whist.v1.news_pb2 import GamePresence, PresenceNotice
@@ -59,18 +59,15 @@ class Presence:
             self._repeated_ms = self._clock()
             game_ids.update(self._here)
             changed += self._forget_silent_replicas()
-        games = list(self._describe(sorted(game_ids)))
+        games = list(map(self._describe, sorted(game_ids)))
         for start in range(0, len(games), _GAMES_PER_NOTICE):
             notice = PresenceNotice(replica=self._replica, games=games[start:][:_GAMES_PER_NOTICE])
             await self._publish(notice.SerializeToString())
         return changed
 
-    def _describe(self, game_ids: Iterable[str]) -> Iterable[GamePresence]:
-        for game_id in game_ids:
-            connected = self._here.get(game_id, frozenset())
-            yield GamePresence(
-                game_id=game_id, seats=seats_of(connected), spectators=None in connected
-            )
+    def _describe(self, game_id: str) -> GamePresence:
+        here = self._here.get(game_id, frozenset())
+        return GamePresence(game_id=game_id, seats=seats_of(here), spectators=None in here)
 
     def _forget_silent_replicas(self) -> list[str]:
         since_ms, changed = self._clock() - FORGET_AFTER_MS, []

@@ -24,13 +24,11 @@ class TakeTurn:
 
 
 @dataclass(frozen=True, slots=True)
-class ReclaimSeat:
-    pass
+class ReclaimSeat: ...
 
 
 @dataclass(frozen=True, slots=True)
-class Resign:
-    pass
+class Resign: ...
 
 
 Action = AddRandomness | TakeTurn | ReclaimSeat | Resign

@@ -13,7 +13,7 @@ from whist_service.process.tasks import BackgroundTasks
 from whist_service.settings import Settings
 
 
-class Bus(Protocol):
+class Messaging(Protocol):
     def listen(self, topic: str, listener: Callable[[bytes], None]) -> None: ...
 
     async def publish(self, topic: str, data: bytes) -> None: ...
@@ -24,7 +24,7 @@ class Bus(Protocol):
 @dataclass(frozen=True, slots=True)
 class Environment:
     store: EventStore
-    bus: Bus
+    bus: Messaging
     tasks: BackgroundTasks
     clock: Clock
     random: Random

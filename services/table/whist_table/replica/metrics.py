@@ -31,5 +31,5 @@ class TableMetrics:
         """A move is always the first event of its commit."""
         if commit[0].event.WhichOneof("kind") in MOVES:
             self._moves[commit[0].event.actor].inc()
-        if commit[-1].seal:
+        if commit[-1].event.HasField("game_ended"):
             self._games_ended.inc()

@@ -8,28 +8,21 @@ from whist_eventlog.store import EventStore, StoredEvent
 from whist_protocol.topics import LOG_NOTICES
 from whist_service.calls.router import as_whist_error
 from whist_table.replica.cache import GameCache
-from whist_table.replica.environment import Bus
+from whist_table.replica.environment import Messaging
 
 POLL_EVERY_S: Final = 1
 REST_S: Final = 0.02
 """A notice costs more than a move does, so commits that come closer than this share one."""
 
 
-class Announcer:
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
-        self._latest: dict[str, StoredEvent] = {}
-
-    def note(self, game_id: str, last: StoredEvent) -> None:
-        self._latest[game_id] = last
-
-    async def publish(self) -> None:
-        latest, self._latest = self._latest, {}
-        notice = LogNotice()
-        for game_id, last in latest.items():
-            notice.games.add(game_id=game_id, sequence=last.event.sequence, ended=bool(last.seal))
-        if latest:
-            await self._bus.publish(LOG_NOTICES, notice.SerializeToString())
+async def announce(bus: Messaging, grown: dict[str, StoredEvent]) -> None:
+    """`grown` has each game's latest event, and is left empty."""
+    notice = LogNotice()
+    for game_id, last in grown.items():
+        notice.games.add(game_id=game_id, sequence=last.event.sequence, ended=bool(last.seal))
+    grown.clear()
+    if notice.games:
+        await bus.publish(LOG_NOTICES, notice.SerializeToString())
 
 
 class Follower:

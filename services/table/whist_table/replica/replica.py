@@ -8,7 +8,7 @@ from functools import partial
 
 from prometheus_client import CollectorRegistry
 
-from whist_eventlog.store import Addition
+from whist_eventlog.store import Addition, StoredEvent
 from whist_eventlog.writer import Writer
 from whist_protocol.topics import LOG_NOTICES, PRESENCE
 from whist_service.calls.streams import HEARTBEAT_S
@@ -35,15 +35,15 @@ class Replica:
 
 async def build_replica(env: Environment, registry: CollectorRegistry) -> Replica:
     """It runs once its environment's tasks are started."""
-    repeat, metrics, unsent = env.tasks.repeat, TableMetrics(registry), notices.Announcer(env.bus)
+    repeat, metrics = env.tasks.repeat, TableMetrics(registry)
+    grown: dict[str, StoredEvent] = {}
     relay = repeat("relay news", partial(news.relay_news, env), news.POLL_EVERY_S, news.REST_S)
-    send_notices = repeat("publish notices", unsent.publish, 60, notices.REST_S)
+    announce = repeat("send notices", partial(notices.announce, env.bus, grown), 60, notices.REST_S)
 
     def after_commit(added: Addition) -> None:
-        last = added.events[-1]
+        grown[added.game_id] = last = added.events[-1]
         metrics.count(added.events)
-        unsent.note(added.game_id, last)
-        send_notices()
+        announce()
         if last.seal or last.event.sequence == 1:
             relay()
 
