@@ -48,12 +48,12 @@ _COPIED_WHOLE: Final = frozenset(
 """Kinds with no field that is unlisted. Copying one is several times faster than rebuilding it."""
 
 
-def seen_by(event: pb.Event, seat: int | None) -> pb.Event:
+def seen_by(event: pb.Event, seat: int | None, into: pb.Event | None = None) -> pb.Event:
     """The event as a seat sees it, or as a spectator does if the seat is None."""
+    shown = pb.Event() if into is None else into
     kind = event.WhichOneof("kind")
     assert kind, "the table loads no game that has an event of a kind it does not know"
     if kind in _COPIED_WHOLE:
-        shown = pb.Event()
         shown.CopyFrom(event)
         shown.ClearField("request_id")
         shown.DiscardUnknownFields()
@@ -70,7 +70,8 @@ def seen_by(event: pb.Event, seat: int | None) -> pb.Event:
     elif kind == "randomness_added" and event.randomness_added.seat == seat:
         body["randomness"] = event.randomness_added.randomness
     fields: dict[str, Any] = {kind: body}
-    return pb.Event(sequence=event.sequence, time=event.time, actor=event.actor, **fields)
+    shown.CopyFrom(pb.Event(sequence=event.sequence, time=event.time, actor=event.actor, **fields))
+    return shown
 
 
 def looks_the_same_to_all(event: pb.Event) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import reduce
 from typing import NamedTuple
 
 from whist_rules.cards import KNOCK, Card, Move, Suit
@@ -22,7 +23,7 @@ from whist_rules.events import (
 )
 from whist_rules.hand import Chance, award_places, cut, deal, end_hand
 from whist_rules.house_rules import FirstLead
-from whist_rules.state import Board, Game, evolve_board, evolve_holdings
+from whist_rules.state import Board, Game, evolve, evolve_board
 from whist_rules.trick import first_with_a_card, legal_moves, next_to_play, suit_led, winning_play
 
 
@@ -67,12 +68,6 @@ class Step(NamedTuple):
 
 def decide(game: Game, command: Command, chance: Chance) -> list[Event] | Refusal:
     """The command's own event and all that follows from it, up to the next turn or the end."""
-    step = advance(game, command, chance)
-    return step if isinstance(step, Refusal) else step.events
-
-
-def advance(game: Game, command: Command, chance: Chance) -> Step | Refusal:
-    """`decide` and `evolve` in one pass, since deciding works out the next state anyway."""
     match command:
         case MakeMove():
             return _refusal(game, command) or _play_on(game, _event_for(command), chance)
@@ -80,6 +75,12 @@ def advance(game: Game, command: Command, chance: Chance) -> Step | Refusal:
             if game.board.hand:
                 return Refusal.GAME_ALREADY_STARTED
             return _play_on(game, deal(game.board, chance), chance)
+
+
+def advance(game: Game, command: Command, chance: Chance) -> Step | Refusal:
+    """`decide`, and then `evolve` for each event."""
+    events = decide(game, command, chance)
+    return events if isinstance(events, Refusal) else Step(events, reduce(evolve, events, game))
 
 
 def _refusal(game: Game, command: MakeMove) -> Refusal | None:
@@ -118,10 +119,10 @@ def _event_for(command: MakeMove) -> Event:
     return Knocked(command.seat)
 
 
-def _play_on(game: Game, event: Event, chance: Chance) -> Step:
-    events, (board, holdings) = [event], game
+def _play_on(game: Game, event: Event, chance: Chance) -> list[Event]:
+    events, board = [event], game.board
     while not isinstance(event, (TurnBegan, GameWon, GameVoided)):
-        board, holdings = evolve_board(board, event), evolve_holdings(holdings, event)
+        board = evolve_board(board, event)
         match event:
             case CardPlayed() | Knocked():
                 event = _after_play(board)
@@ -132,7 +133,7 @@ def _play_on(game: Game, event: Event, chance: Chance) -> Step:
             case HandEnded() | CutMade():
                 event = _between_hands(board, chance)
         events.append(event)
-    return Step(events, Game(evolve_board(board, event), holdings))
+    return events
 
 
 def _after_play(board: Board) -> Event:

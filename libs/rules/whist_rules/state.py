@@ -4,7 +4,7 @@ What everyone can see (the board) is kept apart from the cards in hand, so a vie
 These are named tuples because they are the cheapest immutable values to copy on every move.
 """
 
-from typing import NamedTuple, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from whist_rules.cards import KNOCK, Card, Knock, Suit
 from whist_rules.events import (
@@ -73,6 +73,9 @@ class Board(NamedTuple):
         return tuple(seat for seat, hand in enumerate(self.out_after_hand) if not hand)
 
 
+_PLACES: Final = {name: place for place, name in enumerate(Board._fields)}
+
+
 class Game(NamedTuple):
     board: Board
     holdings: tuple[Cards, ...]
@@ -85,36 +88,29 @@ def new_game(seats: int, rules: HouseRules) -> Game:
 
 
 def evolve(game: Game, event: Event) -> Game:
-    return Game(evolve_board(game.board, event), evolve_holdings(game.holdings, event))
-
-
-def evolve_holdings(holdings: tuple[Cards, ...], event: Event) -> tuple[Cards, ...]:
+    holdings = event.holdings if isinstance(event, HandDealt) else game.holdings
     if isinstance(event, CardPlayed):
-        return _with(holdings, event.seat, without(holdings[event.seat], event.card))
-    return event.holdings if isinstance(event, HandDealt) else holdings
+        holdings = _with(holdings, event.seat, without(holdings[event.seat], event.card))
+    return Game(evolve_board(game.board, event), holdings)
 
 
 def evolve_board(board: Board, event: Event) -> Board:
     match event:
         case TurnBegan():
-            return board._replace(turn=event)
+            return _changed(board, turn=event)
         case CardPlayed():
             counts, seat = board.card_counts, event.seat
-            return board._replace(
-                plays=(*board.plays, Play(seat, event.card)),
-                card_counts=_with(counts, seat, counts[seat] - 1),
-            )
+            plays = (*board.plays, Play(seat, event.card))
+            return _changed(board, plays=plays, card_counts=_with(counts, seat, counts[seat] - 1))
         case TrickTaken():
-            won, seat = board.tricks_won, event.seat
-            return board._replace(
-                tricks=(*board.tricks, Trick(board.plays, seat)),
-                plays=(),
-                tricks_won=_with(won, seat, won[seat] + 1),
-            )
+            won = _with(board.tricks_won, event.seat, board.tricks_won[event.seat] + 1)
+            tricks = (*board.tricks, Trick(board.plays, event.seat))
+            return _changed(board, tricks=tricks, plays=(), tricks_won=won)
         case Knocked():
-            return board._replace(plays=(*board.plays, Play(event.seat, KNOCK)))
+            return _changed(board, plays=(*board.plays, Play(event.seat, KNOCK)))
         case HandDealt():
-            return board._replace(
+            return _changed(
+                board,
                 hand=event.hand,
                 size=event.size,
                 dealer=event.dealer,
@@ -126,9 +122,10 @@ def evolve_board(board: Board, event: Event) -> Board:
                 tricks_won=(0,) * board.seats,
             )
         case TrumpsCalled():
-            return board._replace(trumps=event.suit)
+            return _changed(board, trumps=event.suit)
         case HandEnded():
-            return board._replace(
+            return _changed(
+                board,
                 dogs=event.new_dogs,
                 lives_used=board.lives_used + event.new_dogs,
                 contenders=event.contenders,
@@ -139,16 +136,24 @@ def evolve_board(board: Board, event: Event) -> Board:
                 ),
             )
         case CutMade():
-            return board._replace(cuts=(*board.cuts, event.cards), contenders=event.contenders)
+            return _changed(board, cuts=(*board.cuts, event.cards), contenders=event.contenders)
         case GameWon():
-            return board._replace(result=event, turn=None)
+            return _changed(board, result=event, turn=None)
         case GameVoided():
-            return board._replace(turn=None)
+            return _changed(board, turn=None)
 
 
 def without(cards: Cards, card: Card) -> Cards:
     at = cards.index(card)
     return cards[:at] + cards[at + 1 :]
+
+
+def _changed(board: Board, **changes: object) -> Board:
+    """`_replace` goes through every field, and takes three times as long."""
+    fields: list[object] = list(board)
+    for name, value in changes.items():
+        fields[_PLACES[name]] = value
+    return tuple.__new__(Board, fields)
 
 
 def _with(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

@@ -16,7 +16,6 @@ from whist_rules import (
     MakeMove,
     Refusal,
     decide,
-    evolve,
     evolve_view,
     game_record,
     new_game,
@@ -59,14 +58,6 @@ def test_games_end_with_one_winner_and_consistent_places(seats):
         assert [seat for seat in range(seats) if places[seat] == 1] == [board.result.winner]
         assert all(place == 1 + sum(other < place for other in places) for place in places)
         assert seats > 2 or not board.lives_used
-
-
-def test_advance_equals_decide_and_then_evolve(seats):
-    for rules, steps in games(seats):
-        replayed = new_game(seats, rules)
-        for game, _, events in steps:
-            replayed = reduce(evolve, events, replayed)
-            assert replayed == game
 
 
 def test_a_client_that_follows_the_events_has_the_servers_view(seats):

@@ -32,7 +32,7 @@ def messages_for(
             own = PlayResponse()
             own.CopyFrom(message)
             for at in private:
-                own.update.events[at].CopyFrom(seen_by(events[at], seat))
+                seen_by(events[at], seat, into=own.update.events[at])
             _add_prompt(own.update, state, seat)
             messages[seat] = own.SerializeToString()
     return messages
@@ -62,7 +62,8 @@ def _message_for(
     """Filled in place, since protobuf copies a message that is put in another."""
     message = PlayResponse()
     update = message.update
-    update.events.extend([seen_by(event, seat) for event in events])
+    for event in events:
+        seen_by(event, seat, into=update.events.add())
     update.sequence = state.sequence
     update.phase = state.phase
     update.controls.extend([each.control for each in state.seats])

@@ -150,11 +150,10 @@ class GameState:
             )
 
     def _command_behind(self, event: pb.Event) -> tuple[int, Action]:
-        turn = self.turn.number if self.turn else 0
         match event.WhichOneof("kind"):
             case "card_played" | "knocked" | "trumps_called":
                 seat, move = move_in(event)
-                return seat, TakeTurn(turn, move)
+                return seat, TakeTurn(self.turn.number if self.turn else 0, move)
             case "randomness_added":
                 added = event.randomness_added
                 return added.seat, AddRandomness(added.randomness)
