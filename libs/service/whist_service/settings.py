@@ -27,8 +27,12 @@ def check_address(text: str) -> str:
 
 def _check_database_url(text: str) -> str:
     url = urlsplit(text)
-    if url.scheme not in ("postgres", "postgresql") or url.port == 0 or url.username:
+    hosts = [urlsplit(f"//{each}") for each in url.netloc.split(",")]
+    is_plain = all(host.port != 0 and host.username is None for host in hosts)
+    if url.scheme not in ("postgres", "postgresql") or not is_plain:
         raise ValueError("must be postgresql://HOST:PORT/DATABASE, with no user or password")
+    if len(hosts) > 1 and "target_session_attrs=" not in url.query:
+        return f"{text}{'&' if url.query else '?'}target_session_attrs=primary"
     return text
 
 
