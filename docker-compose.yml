@@ -67,6 +67,7 @@ services:
       - lobby-secrets:/shares/lobby
       - table-secrets:/shares/table
       - ledger-secrets:/shares/ledger
+      - web-secrets:/shares/web
       - edge-secrets:/shares/edge
       - grafana-secrets:/shares/grafana
       - type: bind
@@ -142,11 +143,12 @@ services:
     command: serve web
     scale: ${WHIST_GATEWAYS:-1}
     depends_on:
-      # Only so that the image has been built.
       secrets: { condition: service_completed_successfully }
+    volumes: [web-secrets:/secrets:ro]
     environment:
       <<: *behind-the-edge
-      # It needs no secrets, so those that .env may hold are kept from it.
+      WHIST_SECRETS_DIR: /secrets
+      # It needs no passwords, so those that .env may hold are kept from it.
       WHIST_ADMIN_DATABASE_PASSWORD: ""
       WHIST_NATS_PASSWORD: ""
 
@@ -227,5 +229,6 @@ volumes:
   lobby-secrets:
   table-secrets:
   ledger-secrets:
+  web-secrets:
   edge-secrets:
   grafana-secrets:

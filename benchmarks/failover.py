@@ -1,4 +1,4 @@
-"""How long after its deadline a turn is played, when its replica is killed and nobody is there."""
+"""How long after its fresh clock ends a turn is played, if its replica dies and nobody is there."""
 
 import asyncio
 import time
@@ -28,14 +28,15 @@ async def main() -> None:
                         break
         table.kill()
         assert time.time() < min(deadlines_s.values()), "a deadline passed before the kill"
-        await asyncio.sleep(TURN_S + 5)
+        await asyncio.sleep(2 * TURN_S + 10)
 
         database = await Database.connect(stack.servers.settings(), "table")
         store, late_s = PostgresStore(database, database), []
-        for game_id, deadline_s in deadlines_s.items():
+        for game_id in deadlines_s:
             events: list[Event] = [each.event for each in await store.game(game_id)]
             moved = next(event for event in events if event.actor == ACTOR_CLOCK)
-            late_s.append(moved.time.ToMilliseconds() / 1000 - deadline_s)
+            deadline = events[moved.sequence - 2].clock_extended.deadline
+            late_s.append((moved.time.ToMilliseconds() - deadline.ToMilliseconds()) / 1000)
         database.close()
         print(f"{GAMES} games: moved {min(late_s):.2f} to {max(late_s):.2f} s after the deadline")
 

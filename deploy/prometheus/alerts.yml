@@ -64,6 +64,21 @@ groups:
         annotations:
           summary: Clocks and bots are acting over 2 s late.
 
+      - alert: WhistClockWrong
+        expr: increase(whist_clock_disagreements_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The clock at {{ $labels.instance }}, or Postgres's, was wrong.
+
+      # A replica may meet the game as it starts, before Prometheus has seen its count at nought.
+      - alert: WhistGameSetAside
+        expr: |
+          sum(increase(whist_games_set_aside_total[1h])) > 0
+          or sum(whist_games_set_aside_total unless whist_games_set_aside_total offset 1h) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A game cannot be read, and has been set aside.
+
       - alert: WhistLedgerBehind
         expr: max(whist_ledger_lag_seconds) > 60
         for: 2m

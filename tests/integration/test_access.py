@@ -105,6 +105,7 @@ AppendAnnulment     token   service  service service service service
 GetRating           token   service  service service service service
 StartRebuild        token   service  service service service service
 EndGame             token   service  service service service service
+Pulse               token   service  service service service service
 """
 ROWS = [line.split() for line in TABLE.strip().splitlines()[1:]]
 NEEDS_A_LIVE_GAME = ("Play", "SubmitCommand", "WatchGame", "GetGame", "VoidGame")

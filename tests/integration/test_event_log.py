@@ -35,7 +35,7 @@ async def new_writer(deployment):
 
         database = await Database.connect(deployment.settings(), "table")
         store = PostgresStore(database, database)
-        writer = Writer(store, announce, 1000, metrics := CollectorRegistry())
+        writer = Writer(store.append, announce, 1000, metrics := CollectorRegistry())
         writer.announced, writer.metrics = [], metrics
         deployment.stack.callback(database.close)
         deployment.stack.callback(asyncio.create_task(writer.run()).cancel)

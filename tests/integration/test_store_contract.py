@@ -3,12 +3,12 @@
 import pytest
 
 from tests.support.memory_store import MemoryStore
-from tests.support.wire import new_id
+from tests.support.wire import new_id, refused
 from whist.v1.events_pb2 import Event
 from whist.v1.proofs_pb2 import Seal
 from whist.v1.table_pb2 import ListLiveGamesRequest
 from whist_eventlog.postgres import PostgresStore
-from whist_eventlog.store import Addition, Outage, StoredEvent
+from whist_eventlog.store import Addition, Heartbeat, Outage, StoredEvent
 from whist_fairness.proofs import CHAIN_START, chain_hash
 from whist_service.calls.paging import Page
 from whist_service.postgres.database import Database
@@ -138,8 +138,18 @@ async def test_openings_and_endings_wait_until_they_are_relayed(store):
     assert await store.unrelayed(10) == [ended]
 
 
-async def test_a_gap_between_heartbeats_is_an_outage(store):
-    assert [await store.beat(now_ms, 1500) for now_ms in (9000, 10_500)] == [None, None]
-    assert [await store.beat(now_ms, 1500) for now_ms in (12_001, 12_500)] == [
-        Outage(10_500, 12_001)
-    ] * 2
+async def test_of_two_heartbeats_that_follow_the_same_one_only_the_first_is_kept(store):
+    assert await store.heartbeat() == Heartbeat()
+    first = Heartbeat(1, 9000, 40, {"table/a": 8000}, 7000, Outage(1000, 3000))
+    assert [await store.beat(each) for each in (first, Heartbeat(1, 9500))] == [True, False]
+    assert await store.heartbeat() == first
+    assert await store.beat(second := Heartbeat(2, 9500))
+    assert await store.heartbeat() == second
+
+
+async def test_a_batch_that_comes_too_late_adds_nothing(store):
+    await store.beat(Heartbeat(1, at_ms=9000))
+    with refused("TEMPORARILY_UNAVAILABLE"):
+        await store.append([late := opening()], by_ms=8999)
+    assert await store.head() == 0
+    assert await store.append([late], by_ms=9000) == {late.game_id}

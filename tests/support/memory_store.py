@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from whist.v1.proofs_pb2 import SealedRecord
-from whist_eventlog.store import Milestone, Outage, StoredEvent, read_event
+from whist_eventlog.store import Heartbeat, Milestone, StoredEvent, read_event, too_late
 from whist_fairness.proofs import CHAIN_START
 from whist_protocol.events import player_ids
 
@@ -19,9 +19,11 @@ class MemoryStore:
     def __init__(self):
         self.log, self.records, self.live = [], {}, {}
         self._endings, self._milestones = {}, []
-        self._relayed, self._beat_ms, self._outage = 0, None, None
+        self._relayed, self._heartbeat = 0, Heartbeat()
 
-    async def append(self, batch):
+    async def append(self, batch, by_ms=None):
+        if by_ms is not None and (self._heartbeat.at_ms or 0) > by_ms:
+            raise too_late()
         return {addition.game_id for addition in batch if self._add(addition)}
 
     async def game(self, game_id, after_sequence=0):
@@ -62,11 +64,13 @@ class MemoryStore:
         due = [(live.due_ms, id_) for id_, live in self.live.items() if live.due_ms <= now_ms]
         return dict([(id_, due_ms) for due_ms, id_ in sorted(due) if id_ not in skipping][:limit])
 
-    async def beat(self, now_ms, longest_gap_ms):
-        if self._beat_ms is not None and self._beat_ms < now_ms - longest_gap_ms:
-            self._outage = Outage(self._beat_ms, now_ms)
-        self._beat_ms = max(self._beat_ms or 0, now_ms)
-        return self._outage
+    async def heartbeat(self):
+        return self._heartbeat
+
+    async def beat(self, heartbeat):
+        if is_next := heartbeat.number == self._heartbeat.number + 1:
+            self._heartbeat = heartbeat
+        return is_next
 
     async def unrelayed(self, limit):
         return [self._milestone(at) for at in self._milestones if at > self._relayed][:limit]

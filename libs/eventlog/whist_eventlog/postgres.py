@@ -1,12 +1,22 @@
 """The event store in Postgres. `EventStore` says what each method gives."""
 
+import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Final
 
 from whist.v1.proofs_pb2 import Seal, SealedRecord
 from whist_eventlog.records import Records
-from whist_eventlog.store import Addition, Milestone, Outage, StoredEvent, read_event
+from whist_eventlog.store import (
+    Addition,
+    Heartbeat,
+    Milestone,
+    Outage,
+    StoredEvent,
+    read_event,
+    too_late,
+)
 from whist_protocol.events import player_ids
 from whist_service.calls.paging import Page
 from whist_service.clock import to_datetime, to_ms
@@ -23,8 +33,11 @@ class PostgresStore:
     reading: Database
     writing: Database
 
-    async def append(self, batch: Collection[Addition]) -> set[str]:
-        return {id_ for (id_,) in await SQL.append(self.writing, batch=list(map(_row, batch)))}
+    async def append(self, batch: Collection[Addition], by_ms: int | None = None) -> set[str]:
+        rows, by = list(map(_row, batch)), _datetime(by_ms)
+        if (appended := await SQL.append(self.writing, batch=rows, by=by)) is None:
+            raise too_late()
+        return set(appended)
 
     async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]:
         rows = await SQL.game_events(self.reading, game_id=game_id, after=after_sequence)
@@ -60,16 +73,27 @@ class PostgresStore:
         rows = await SQL.due(self.writing, now=to_datetime(now_ms), but=[*skipping], limit=limit)
         return {game_id: to_ms(due_at) for game_id, due_at in rows}
 
-    async def beat(self, now_ms: int, longest_gap_ms: int) -> Outage | None:
-        now, overdue = to_datetime(now_ms), to_datetime(now_ms - longest_gap_ms)
-        start, end = await SQL.beat(self.writing, now=now, overdue=overdue)
-        return Outage(to_ms(start), to_ms(end)) if end else None
+    async def heartbeat(self) -> Heartbeat:
+        number, lead_ms, pulses, *times = await SQL.heartbeat(self.writing)
+        at_ms, down_since_ms, start_ms, end_ms = (time and to_ms(time) for time in times)
+        outage = Outage(start_ms, end_ms) if end_ms else None
+        return Heartbeat(number, at_ms, lead_ms, json.loads(pulses), down_since_ms, outage)
+
+    async def beat(self, heartbeat: Heartbeat) -> bool:
+        number, at_ms, lead_ms, pulses, down_since_ms, outage = heartbeat
+        times = list(map(_datetime, (at_ms, down_since_ms, *(outage or (None, None)))))
+        beat = {"number": number, "lead_ms": lead_ms, "pulses": json.dumps(pulses), "times": times}
+        return bool(await SQL.beat(self.writing, **beat))
 
     async def unrelayed(self, limit: int) -> list[Milestone]:
         return [Milestone.read(*row) for row in await SQL.unrelayed(self.reading, limit=limit)]
 
     async def mark_relayed(self, position: int) -> None:
         await SQL.mark_relayed(self.reading, position=position)
+
+
+def _datetime(time_ms: int | None) -> datetime | None:
+    return None if time_ms is None else to_datetime(time_ms)
 
 
 def _row(addition: Addition) -> tuple[object, ...]:

@@ -1,5 +1,7 @@
--- name: append(batch)
-select game_id::text from eventlog.append(:batch::eventlog.addition[]);
+-- name: append(batch, by)$
+-- Returns no row, and adds nothing, if it is too late.
+select array(select game_id::text from eventlog.append(:batch::eventlog.addition[]))
+from eventlog.heartbeat where (game_time > :by) is not true;
 
 -- name: game_events(game_id, after)
 select body, hash, seal from eventlog.events where game_id = :game_id and sequence > :after
@@ -38,12 +40,19 @@ select game_id::text, due_at from eventlog.live_games
 where due_at <= :now and game_id <> all (:but::uuid[])
 order by due_at limit :limit;
 
--- name: beat(now, overdue)^
+-- name: heartbeat()^
+select number, lead_ms, pulses::text,
+    coalesce(game_time, case when beat_at > now() then now() else beat_at end),
+    down_since, last_outage_start, last_outage_end
+from eventlog.heartbeat;
+
+-- name: beat(number, lead_ms, pulses, times)$
 update eventlog.heartbeat
-set beat_at = greatest(beat_at, :now),
-    last_outage_start = case when beat_at < :overdue then beat_at else last_outage_start end,
-    last_outage_end = case when beat_at < :overdue then :now else last_outage_end end
-returning last_outage_start, last_outage_end;
+set number = :number, lead_ms = :lead_ms, pulses = :pulses::text::jsonb,
+    game_time = times[1], beat_at = times[1], down_since = times[2],
+    last_outage_start = times[3], last_outage_end = times[4]
+from (select :times::timestamptz[] as times) as given
+where number = :number::bigint - 1 returning true;
 
 -- name: unrelayed(limit)
 select position, game_id::text,

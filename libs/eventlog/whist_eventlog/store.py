@@ -1,6 +1,6 @@
 """What the table needs of the event log. `postgres.py` provides it, and tests can stand in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Protocol, Self
 
@@ -53,9 +53,32 @@ class Outage(NamedTuple):
     end_ms: int
 
 
+class Heartbeat(NamedTuple):
+    """What the table's replicas tell each other twice a second."""
+
+    number: int = 0
+    at_ms: int | None = None
+    """The time in games."""
+    lead_ms: int = 0
+    """How far that is ahead of the time of day."""
+    pulses: Mapping[str, int] = {}
+    """When each part between players and the log was last known to work."""
+    down_since_ms: int | None = None
+    """The start of an outage that is still going on."""
+    outage: Outage | None = None
+    """The last that ended."""
+
+
+class TooNewError(WhistError):
+    """A game has an event that this release does not know."""
+
+
 class EventStore(Protocol):
-    async def append(self, batch: Collection[Addition]) -> set[str]:
-        """The games that were as expected. If it raises, the outcome is unknown."""
+    async def append(self, batch: Collection[Addition], by_ms: int | None = None) -> set[str]:
+        """The games that were as expected. If it raises, the outcome is unknown.
+
+        It refuses the whole batch once the heartbeat has passed `by_ms`.
+        """
 
     async def game(self, game_id: str, after_sequence: int = 0) -> list[StoredEvent]: ...
 
@@ -78,8 +101,10 @@ class EventStore(Protocol):
     async def due(self, now_ms: int, skipping: Collection[str], limit: int) -> dict[str, int]:
         """Live games and when they fell due, the longest overdue first."""
 
-    async def beat(self, now_ms: int, longest_gap_ms: int) -> Outage | None:
-        """Note that a replica is in service. Returns the latest time that none was."""
+    async def heartbeat(self) -> Heartbeat: ...
+
+    async def beat(self, heartbeat: Heartbeat) -> bool:
+        """Replaces the one whose number comes before. False if that has been replaced already."""
 
     async def unrelayed(self, limit: int) -> list[Milestone]: ...
 
@@ -90,10 +115,19 @@ def game_not_found() -> WhistError:
     return WhistError.of(Reason.GAME_NOT_FOUND, "no game has that id")
 
 
+def too_late() -> WhistError:
+    return WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, "the database was too slow; try again")
+
+
+def is_an_outage(error: Exception) -> bool:
+    """And so will pass; any other error from a game is a fault of that game's."""
+    return isinstance(error, WhistError) and not isinstance(error, TooNewError)
+
+
 def read_event(body: bytes) -> Event:
     """Half understanding a game would be worse than leaving it to a newer replica."""
     event = Event.FromString(body)
     if is_too_new(event.game_opened) or event.WhichOneof("kind") is None:
         message = "this game was written by a newer release than this replica's"
-        raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message)
+        raise TooNewError.of(Reason.TEMPORARILY_UNAVAILABLE, message)
     return event

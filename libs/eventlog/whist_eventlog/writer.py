@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import islice
 from typing import Final
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-from whist_eventlog.store import Addition, EventStore
+from whist_eventlog.store import Addition
 from whist_protocol.errors import WhistError, overloaded
 
 MAX_BATCH: Final = 256
@@ -22,7 +22,7 @@ Batch = dict[str, tuple[Addition, asyncio.Future[bool]]]
 class Writer:
     def __init__(
         self,
-        store: EventStore,
+        store: Callable[[list[Addition]], Awaitable[set[str]]],
         after_commit: Callable[[Addition], None],
         max_waiting: int,
         metrics: CollectorRegistry,
@@ -87,10 +87,10 @@ class Writer:
 
     async def _send(self, batch: list[Addition]) -> set[str]:
         try:
-            return await self._store.append(batch)
+            return await self._store(batch)
         except WhistError as error:
             if isinstance(error.__cause__, TimeoutError):
                 raise
             # The connection broke, perhaps after the commit, and a read could miss a commit still
             # under way. Sending the same rows again is safe: if they did land, they now conflict.
-            return await self._store.append(batch)
+            return await self._store(batch)

@@ -8,7 +8,10 @@ from typing import Final
 from google.protobuf.timestamp_pb2 import Timestamp
 
 Clock = Callable[[], int]
-"""Milliseconds since the Unix epoch."""
+"""Milliseconds since the Unix epoch; or for a monotonic clock, since some moment."""
+
+PULSE_EVERY_MS: Final = 500
+"""How often the edge, each gateway and each table show that they work."""
 
 _EPOCH: Final = datetime.fromtimestamp(0, UTC)
 _MILLISECOND: Final = timedelta(milliseconds=1)
@@ -16,6 +19,10 @@ _MILLISECOND: Final = timedelta(milliseconds=1)
 
 def system_clock() -> int:
     return time.time_ns() // 1_000_000
+
+
+def monotonic_clock() -> int:
+    return time.monotonic_ns() // 1_000_000
 
 
 def to_timestamp(time_ms: int) -> Timestamp:

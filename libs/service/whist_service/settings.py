@@ -100,6 +100,7 @@ class Settings(BaseSettings):
     token_public_key: SecretStr | None = None
     retired_token_public_key: SecretStr | None = None
     seal_key: SecretStr | None = None
+    gateway_token: SecretStr | None = None
 
     token_lifetime_s: int = Field(900, ge=10, le=86_400)
     randomness_timeout_s: int = Field(10, ge=1, le=600)

@@ -4,9 +4,13 @@ import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import Final, cast
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from whist_service.access.keys import new_private_pem, public_pem
+from whist_service.access.tokens import GATEWAYS, Caller, issue_token
 from whist_service.postgres.schemas import SERVICES_WITH_A_ROLE
 from whist_service.settings import SetupError
 from whist_stack.nats_users import authorization_block, nats_user_of
@@ -15,6 +19,7 @@ _ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in SERVICES_
 _NATS_PASSWORDS: Final = {name: f"{name}_nats_password" for name in SERVICES_WITH_A_ROLE}
 _OTHER_PASSWORDS: Final = ("admin_database_password", "nats_password", "grafana_password")
 _RETIRED_TOKEN_KEY: Final = "retired_token_public_key"
+_NEVER_MS: Final = 2**47
 NEEDED_BY: Final = {
     "postgres": ("admin_database_password",),
     "migrate": ("admin_database_password", *_ROLE_PASSWORDS),
@@ -22,6 +27,7 @@ NEEDED_BY: Final = {
     "lobby": ("token_public_key", "lobby_database_password", "token_key"),
     "table": ("token_public_key", "table_database_password", "seal_key"),
     "ledger": ("token_public_key", "ledger_database_password"),
+    "web": ("gateway_token",),
 }
 """The settings of each part of a deployment, apart from its NATS user."""
 
@@ -39,6 +45,7 @@ def make_secrets(folder: Path) -> None:
         _write_once(folder / f"whist_{password}", secrets.token_hex(24))
     _make_key_pair(folder / "whist_token_key", folder / "whist_token_public_key")
     _make_key_pair(folder / "whist_seal_key", folder / "seal_public_key.pem")
+    _make_gateway_token(folder)
 
 
 def rotate_seal_key(folder: Path) -> None:
@@ -58,6 +65,15 @@ def rotate_token_key(folder: Path) -> None:
     public.replace(folder / f"whist_{_RETIRED_TOKEN_KEY}")
     write_file(folder / "whist_token_key", new_private_pem())
     make_secrets(folder)
+
+
+def _make_gateway_token(folder: Path) -> None:
+    """The same key always gives the same token, so it is replaced only when that is."""
+    key = load_pem_private_key((folder / "whist_token_key").read_bytes(), password=None)
+    token = issue_token(cast(Ed25519PrivateKey, key), Caller("web", GATEWAYS, _NEVER_MS))
+    path = folder / "whist_gateway_token"
+    if not path.exists() or path.read_text() != token:
+        write_file(path, token)
 
 
 def _make_key_pair(private: Path, public: Path) -> None:

@@ -15,6 +15,7 @@ from whist_lobby.infrastructure.uptime import Uptime
 from whist_lobby.matching import matcher, queue
 from whist_lobby.moderation.games import deliver_pending_acts
 from whist_lobby.players.personal_data import erase_lost_guests
+from whist_lobby.rewinding import Rewinder
 from whist_lobby.rooms import games, listings, store
 from whist_lobby.rooms.chat import drop_expired_messages
 from whist_lobby.rooms.upkeep import Upkeep
@@ -68,11 +69,12 @@ def _repeat_the_upkeep(tasks: BackgroundTasks, env: Environment) -> None:
         await drop_expired_sessions(env)
         await drop_expired_messages(env)
         await env.allowances.drop_old()
-        await drop_old_revocations(env.database)
+        await drop_old_revocations(env.database, env.now())
 
     tasks.repeat("poll watched rooms", env.room_changes.poll, every_s=1)
     tasks.repeat("poll watched tickets", env.ticket_changes.poll, every_s=1)
     tasks.repeat("keep rooms tidy", Upkeep(env).run_once, every_s=1)
+    tasks.repeat("follow a clock that was set back", Rewinder(env).run_once, every_s=1)
     tasks.repeat("retry openings", partial(games.retry_openings, env), every_s=1)
     tasks.repeat("ask about quiet games", partial(games.ask_about_quiet_games, env), every_s=2)
     tasks.repeat("match players", partial(matcher.match_players, env, Uptime(env.now)), every_s=0.5)

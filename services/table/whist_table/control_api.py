@@ -1,13 +1,13 @@
-"""TableControlService: what the lobby asks of the table."""
+"""What the other services ask of the table, and tell it."""
 
 from typing import Final
 
 from whist.v1 import table_control_pb2 as pb
 from whist.v1.events_pb2 import GameSetup, Ruling, Seat
-from whist.v1.table_control_pb2_grpc import TableControlServiceStub
+from whist.v1.table_control_pb2_grpc import TableControlServiceStub, TablePulseServiceStub
 from whist_protocol.cards import decode_rules, encode_rules
 from whist_protocol.errors import Reason, WhistError
-from whist_service.access.tokens import SERVICES, Caller
+from whist_service.access.tokens import GATEWAYS, SERVICES, Caller
 from whist_service.calls import inputs
 from whist_service.calls.api import Api
 from whist_service.calls.inputs import check_id
@@ -50,6 +50,17 @@ def control_api(replica: Replica) -> Api[TableControlServiceStub]:
         game_id, ruling = check_id(request.game_id, "game_id"), _checked_ruling(request.ruling)
         await annul_game(replica, game_id, ruling)
         return pb.AppendAnnulmentResponse()
+
+    return api
+
+
+def pulse_api(replica: Replica) -> Api[TablePulseServiceStub]:
+    api = Api(TablePulseServiceStub, GATEWAYS)
+
+    @api.unary(api.rpc.Pulse)
+    async def _(request: pb.PulseRequest, _: Caller) -> pb.PulseResponse:
+        replica.time.hear(check_id(request.gateway_id, "gateway_id"), request.leaving)
+        return pb.PulseResponse()
 
     return api
 

@@ -2,11 +2,13 @@
 
 from contextlib import closing
 
+import structlog
+
 from whist.v1.events_pb2 import Ruling
 from whist_eventlog import SCHEMA
 from whist_eventlog.postgres import PostgresStore
 from whist_eventlog.records import Records
-from whist_eventlog.store import Addition, StoredEvent
+from whist_eventlog.store import Addition, StoredEvent, is_an_outage
 from whist_eventlog.writer import MAX_BATCH
 from whist_fairness.proofs import Signer
 from whist_service.access.keys import private_key
@@ -19,6 +21,8 @@ from whist_table.game.commands import Void
 from whist_table.game.decisions import decide
 from whist_table.game.recording import next_events
 from whist_table.game.state import GameState
+
+log = structlog.get_logger()
 
 
 async def void_live_games(settings: Settings, ruling: Ruling, clock: Clock) -> int:
@@ -35,8 +39,17 @@ async def void_live_games(settings: Settings, ruling: Ruling, clock: Clock) -> i
         await check_schemas(database, [SCHEMA])
         await Records(database).add_key(key.public_key())
         store = PostgresStore(database, database)
-        while openings := (await store.openings(Page("restore", MAX_BATCH)))[0]:
-            batch = [ending(await store.game(each.opened.game_id)) for each in openings]
+        page = Page("restore", MAX_BATCH)
+        while openings := (await store.openings(page))[0]:
+            page = Page("restore", MAX_BATCH, openings[-1].position)
+            batch = []
+            for game_id in (each.opened.game_id for each in openings):
+                try:
+                    batch.append(ending(await store.game(game_id)))
+                except Exception as error:
+                    if is_an_outage(error):
+                        raise
+                    log.error("a game is set aside", game_id=game_id, exc_info=error)
             if len(await store.append(batch)) < len(batch):
                 raise SetupError("a game is being played; stop every table first")
             voided += len(batch)

@@ -1,4 +1,4 @@
-"""Puts the web service together. It has no database, no NATS and no secrets."""
+"""Puts the web service together. It has no database, no NATS and no keys."""
 
 import asyncio
 import socket
@@ -17,6 +17,7 @@ from whist_service.process.readiness import PROBE_EVERY_S, Readiness
 from whist_service.settings import Settings
 from whist_web.backends import Backends
 from whist_web.gateway import Gateway
+from whist_web.pulse import pulsing
 from whist_web.site import Site
 
 log = structlog.get_logger()
@@ -46,6 +47,8 @@ async def serving_web(settings: Settings, beside: Host | None = None) -> AsyncIt
         if settings.monitoring_listen and not beside:
             stack.enter_context(monitoring(settings.monitoring_listen, metrics, readiness))
         stack.callback(asyncio.create_task(_show_signs_of_life(readiness)).cancel)
+        if not (beside and addresses["table"] == beside.address):  # Or they stop together.
+            await stack.enter_async_context(pulsing(settings, addresses["table"]))
         url = f"http://{settings.web_listen.rpartition(':')[0]}:{listener.getsockname()[1]}/"
         log.info("serving", services=["web"], address=url)
         try:

@@ -63,3 +63,16 @@ def test_the_next_look_is_never_later_than_what_falls_due(given, command, next_l
     events = decide(given.state, command, 5_000)
     assert due_ms(given.state, events, 5_000, PAUSE_MS) == next_look_ms
     assert due(given.after(command, at_s=5), next_look_ms / 1000)
+
+
+def test_clocks_wait_for_an_outage_to_end_but_not_for_ever():
+    given = Given().dealt()
+
+    def due_in_the_outage(at_s):
+        return what_is_due(given.state, InService(1000 * at_s, None, 9000), 1000 * at_s, PAUSE_MS)
+
+    for at_s in (60, 120, 180):
+        assert due_in_the_outage(at_s - 1) is None
+        assert due_in_the_outage(at_s) == ExtendClock(Outage(9000, 1000 * at_s))
+        given.after(due_in_the_outage(at_s), at_s=at_s)
+    assert isinstance(due_in_the_outage(240), AskBot)

@@ -1,60 +1,59 @@
-"""A whole replica, handed an environment with no server, thread or real time in it."""
+"""Whole replicas, in the simulation's world, with no faults."""
 
 import asyncio
-from collections import defaultdict
-from random import Random
 
-from prometheus_client import CollectorRegistry
-
-from tests.support.forgery import KEY, KEYS, START_MS
-from tests.support.memory_store import MemoryStore
-from whist.v1.events_pb2 import GameSetup
-from whist.v1.proofs_pb2 import Proof
-from whist_audit import verify
-from whist_bots import STRATEGIES
-from whist_fairness.proofs import Signer
-from whist_service.process.tasks import BackgroundTasks
-from whist_service.settings import Settings
-from whist_table.game.commands import PlayerCommand, Resign
+from tests.simulation.loop import now, run_in_virtual_time
+from tests.simulation.world import World
+from whist.v1.events_pb2 import ACTOR_BOT, GameSetup
+from whist_rules import view_of
+from whist_table.game.commands import AddRandomness, PlayerCommand, Resign, TakeTurn
+from whist_table.game.state import GameState
 from whist_table.replica.control import open_game
-from whist_table.replica.environment import Environment
 from whist_table.replica.playing import submit
-from whist_table.replica.replica import build_replica
-
-GAME_ID, ADA = (f"00000000-0000-4000-8000-00000000000{n}" for n in (1, 2))
+from whist_table.replica.scheduler import UNSEEN_MOVES_PER_S
 
 
-class RecordingBus:
-    def __init__(self):
-        self.sent = defaultdict(asyncio.Event)
-
-    def listen(self, topic, listener):
-        pass
-
-    async def publish(self, topic, *_):
-        self.sent[topic].set()
-
-    publish_news = publish
+async def replicas(count):
+    world = World(seed=1, machines=count)
+    await asyncio.sleep(1)
+    return world, *(machine.replica.table for machine in world.machines)
 
 
-async def game_left_to_bots(seed):
-    random, bus, store, tasks = Random(seed), RecordingBus(), MemoryStore(), BackgroundTasks()
-
-    async def ask_bot(bot, view):
-        return STRATEGIES[bot](view, random)
-
-    env = Environment(store, bus, tasks, START_MS.__int__, random, ask_bot, Signer(KEY), Settings())
-    replica = await build_replica(env, CollectorRegistry())
-    setup = GameSetup(seats=[{"player_id": ADA}, {"bot": "easy"}], turn_timeout={"seconds": 30})
-    tasks.start()
-    await open_game(replica, GAME_ID, setup)
-    await submit(replica, GAME_ID, PlayerCommand(ADA, "a request", Resign()))
-    await bus.sent["games.ended"].wait()
-    await tasks.stop()
-    return await store.record(GAME_ID)
+async def opened(world, table, *seats):
+    setup = GameSetup(seats=seats, turn_timeout={"seconds": 600})
+    await open_game(table, game_id := world.new_id(), setup)
+    return game_id
 
 
-async def test_the_same_seed_gives_the_same_game_byte_for_byte():
-    first, again, other = [await game_left_to_bots(seed) for seed in (1, 1, 2)]
-    assert first == again != other
-    assert verify(Proof(game=first), KEYS).events[-1].game_ended.result.standings == [2, 1]
+def test_a_game_that_nobody_here_watches_ages_out_while_it_is_played_elsewhere():
+    async def scene():
+        world, here, elsewhere = await replicas(2)
+        players = [world.new_id(), world.new_id()]
+        game_id = await opened(world, here, *({"player_id": each} for each in players))
+        for player in players:
+            await submit(here, game_id, PlayerCommand(player, world.new_id(), AddRandomness(b"")))
+        for _ in range(12):
+            game = GameState(*await world.postgres.game(game_id)).game
+            number, seat = game.board.turn.number, game.board.turn.seat
+            move = TakeTurn(number, view_of(game, seat).legal_moves[0])
+            await submit(elsewhere, game_id, PlayerCommand(players[seat], world.new_id(), move))
+            await asyncio.sleep(5)
+        return game_id in here.games.runners
+
+    assert not run_in_virtual_time(scene())
+
+
+def test_bots_that_nobody_watches_share_a_limited_pace():
+    async def scene():
+        world, table = await replicas(1)
+        world.thinking_times_s = [0]
+        for _ in range(40):
+            ada = world.new_id()
+            game_id = await opened(world, table, {"player_id": ada}, {"bot": "easy"})
+            await submit(table, game_id, PlayerCommand(ada, world.new_id(), Resign()))
+        while world.postgres.live:
+            await asyncio.sleep(0.1)
+        events = [each.event for game in world.postgres.records.values() for each in game]
+        return sum(event.actor == ACTOR_BOT for event in events) / (now() - 1)
+
+    assert UNSEEN_MOVES_PER_S / 2 < run_in_virtual_time(scene()) <= UNSEEN_MOVES_PER_S

@@ -26,7 +26,7 @@ from whist.v1 import events_pb2 as whist_dot_v1_dot_events__pb2
 from whist.v1 import news_pb2 as whist_dot_v1_dot_news__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhist/v1/table_control.proto\x12\x08whist.v1\x1a\x15whist/v1/events.proto\x1a\x13whist/v1/news.proto\"F\n\x0fOpenGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\"\x12\n\x10OpenGameResponse\")\n\x15\x46indEndedGamesRequest\x12\x10\n\x08game_ids\x18\x01 \x03(\t\"O\n\x16\x46indEndedGamesResponse\x12\x10\n\x08game_ids\x18\x01 \x03(\t\x12#\n\x07\x65ndings\x18\x02 \x03(\x0b\x32\x12.whist.v1.GameNews\"=\n\x14\x46indLiveGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x15\x46indLiveGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.whist.v1.GameNews\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"C\n\x0e\x45ndGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12 \n\x06ruling\x18\x02 \x01(\x0b\x32\x10.whist.v1.Ruling\"\x11\n\x0f\x45ndGameResponse\"K\n\x16\x41ppendAnnulmentRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12 \n\x06ruling\x18\x02 \x01(\x0b\x32\x10.whist.v1.Ruling\"\x19\n\x17\x41ppendAnnulmentResponse2\x97\x03\n\x13TableControlService\x12\x41\n\x08OpenGame\x12\x19.whist.v1.OpenGameRequest\x1a\x1a.whist.v1.OpenGameResponse\x12S\n\x0e\x46indEndedGames\x12\x1f.whist.v1.FindEndedGamesRequest\x1a .whist.v1.FindEndedGamesResponse\x12P\n\rFindLiveGames\x12\x1e.whist.v1.FindLiveGamesRequest\x1a\x1f.whist.v1.FindLiveGamesResponse\x12>\n\x07\x45ndGame\x12\x18.whist.v1.EndGameRequest\x1a\x19.whist.v1.EndGameResponse\x12V\n\x0f\x41ppendAnnulment\x12 .whist.v1.AppendAnnulmentRequest\x1a!.whist.v1.AppendAnnulmentResponseBZ\n\x14\x63om.knockoutwhist.v1B\x11TableControlProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhist/v1/table_control.proto\x12\x08whist.v1\x1a\x15whist/v1/events.proto\x1a\x13whist/v1/news.proto\"F\n\x0fOpenGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\"\n\x05setup\x18\x02 \x01(\x0b\x32\x13.whist.v1.GameSetup\"\x12\n\x10OpenGameResponse\")\n\x15\x46indEndedGamesRequest\x12\x10\n\x08game_ids\x18\x01 \x03(\t\"O\n\x16\x46indEndedGamesResponse\x12\x10\n\x08game_ids\x18\x01 \x03(\t\x12#\n\x07\x65ndings\x18\x02 \x03(\x0b\x32\x12.whist.v1.GameNews\"=\n\x14\x46indLiveGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x15\x46indLiveGamesResponse\x12!\n\x05games\x18\x01 \x03(\x0b\x32\x12.whist.v1.GameNews\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"C\n\x0e\x45ndGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12 \n\x06ruling\x18\x02 \x01(\x0b\x32\x10.whist.v1.Ruling\"\x11\n\x0f\x45ndGameResponse\"K\n\x16\x41ppendAnnulmentRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12 \n\x06ruling\x18\x02 \x01(\x0b\x32\x10.whist.v1.Ruling\"\x19\n\x17\x41ppendAnnulmentResponse\"3\n\x0cPulseRequest\x12\x12\n\ngateway_id\x18\x01 \x01(\t\x12\x0f\n\x07leaving\x18\x02 \x01(\x08\"\x0f\n\rPulseResponse2\x97\x03\n\x13TableControlService\x12\x41\n\x08OpenGame\x12\x19.whist.v1.OpenGameRequest\x1a\x1a.whist.v1.OpenGameResponse\x12S\n\x0e\x46indEndedGames\x12\x1f.whist.v1.FindEndedGamesRequest\x1a .whist.v1.FindEndedGamesResponse\x12P\n\rFindLiveGames\x12\x1e.whist.v1.FindLiveGamesRequest\x1a\x1f.whist.v1.FindLiveGamesResponse\x12>\n\x07\x45ndGame\x12\x18.whist.v1.EndGameRequest\x1a\x19.whist.v1.EndGameResponse\x12V\n\x0f\x41ppendAnnulment\x12 .whist.v1.AppendAnnulmentRequest\x1a!.whist.v1.AppendAnnulmentResponse2M\n\x11TablePulseService\x12\x38\n\x05Pulse\x12\x16.whist.v1.PulseRequest\x1a\x17.whist.v1.PulseResponseBZ\n\x14\x63om.knockoutwhist.v1B\x11TableControlProtoP\x01Z\"knockoutwhist/gen/whist/v1;whistv1\xaa\x02\x08Whist.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,6 +54,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_APPENDANNULMENTREQUEST']._serialized_end=613
   _globals['_APPENDANNULMENTRESPONSE']._serialized_start=615
   _globals['_APPENDANNULMENTRESPONSE']._serialized_end=640
-  _globals['_TABLECONTROLSERVICE']._serialized_start=643
-  _globals['_TABLECONTROLSERVICE']._serialized_end=1050
+  _globals['_PULSEREQUEST']._serialized_start=642
+  _globals['_PULSEREQUEST']._serialized_end=693
+  _globals['_PULSERESPONSE']._serialized_start=695
+  _globals['_PULSERESPONSE']._serialized_end=710
+  _globals['_TABLECONTROLSERVICE']._serialized_start=713
+  _globals['_TABLECONTROLSERVICE']._serialized_end=1120
+  _globals['_TABLEPULSESERVICE']._serialized_start=1122
+  _globals['_TABLEPULSESERVICE']._serialized_end=1199
 # @@protoc_insertion_point(module_scope)

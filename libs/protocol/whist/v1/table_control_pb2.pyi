@@ -262,3 +262,46 @@ class AppendAnnulmentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AppendAnnulmentResponse: _TypeAlias = AppendAnnulmentResponse  # noqa: Y015
+
+@_typing.final
+class PulseRequest(_message.Message):
+    """The request for Pulse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GATEWAY_ID_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
+    gateway_id: _builtins.str
+    """Required: a UUID that the gateway chose as it started."""
+    leaving: _builtins.bool
+    """Whether it is stopping on purpose."""
+    def __init__(
+        self,
+        *,
+        gateway_id: _builtins.str = ...,
+        leaving: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gateway_id", b"gateway_id", "leaving", b"leaving"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PulseRequest: _TypeAlias = PulseRequest  # noqa: Y015
+
+@_typing.final
+class PulseResponse(_message.Message):
+    """The response of Pulse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PulseResponse: _TypeAlias = PulseResponse  # noqa: Y015

@@ -278,3 +278,82 @@ class TableControlService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class TablePulseServiceStub:
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.Pulse = channel.unary_unary(
+                '/whist.v1.TablePulseService/Pulse',
+                request_serializer=whist_dot_v1_dot_table__control__pb2.PulseRequest.SerializeToString,
+                response_deserializer=whist_dot_v1_dot_table__control__pb2.PulseResponse.FromString,
+                _registered_method=True)
+
+
+class TablePulseServiceServicer:
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    def Pulse(self, request, context):
+        """Sent twice a second. When the pulses stop, that is an outage, and earns turns a fresh clock.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_TablePulseServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'Pulse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Pulse,
+                    request_deserializer=whist_dot_v1_dot_table__control__pb2.PulseRequest.FromString,
+                    response_serializer=whist_dot_v1_dot_table__control__pb2.PulseResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'whist.v1.TablePulseService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('whist.v1.TablePulseService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class TablePulseService:
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    @staticmethod
+    def Pulse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whist.v1.TablePulseService/Pulse',
+            whist_dot_v1_dot_table__control__pb2.PulseRequest.SerializeToString,
+            whist_dot_v1_dot_table__control__pb2.PulseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -110,3 +110,40 @@ class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
         """Annuls a finished game. Repeating the call with the same act changes nothing and succeeds."""
 
 def add_TableControlServiceServicer_to_server(servicer: TableControlServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
+
+class TablePulseServiceStub:
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    @_typing.overload
+    def __new__(cls, channel: _grpc.Channel) -> _Self: ...
+    @_typing.overload
+    def __new__(cls, channel: _aio.Channel) -> TablePulseServiceAsyncStub: ...
+    Pulse: _grpc.UnaryUnaryMultiCallable[_table_control_pb2.PulseRequest, _table_control_pb2.PulseResponse]
+    """Sent twice a second. When the pulses stop, that is an outage, and earns turns a fresh clock."""
+
+@_typing.type_check_only
+class TablePulseServiceAsyncStub(TablePulseServiceStub):
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    def __init__(self, channel: _aio.Channel) -> None: ...
+    Pulse: _aio.UnaryUnaryMultiCallable[_table_control_pb2.PulseRequest, _table_control_pb2.PulseResponse]  # type: ignore[assignment]
+    """Sent twice a second. When the pulses stop, that is an outage, and earns turns a fresh clock."""
+
+class TablePulseServiceServicer(metaclass=_abc_1.ABCMeta):
+    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
+    not route it.
+    """
+
+    @_abc_1.abstractmethod
+    def Pulse(
+        self,
+        request: _table_control_pb2.PulseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_control_pb2.PulseResponse, _abc.Awaitable[_table_control_pb2.PulseResponse]]:
+        """Sent twice a second. When the pulses stop, that is an outage, and earns turns a fresh clock."""
+
+def add_TablePulseServiceServicer_to_server(servicer: TablePulseServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

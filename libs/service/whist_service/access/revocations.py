@@ -40,8 +40,8 @@ async def revoke(
     await SQL.revoke(connection, ids=ids, below=below, reason=Reason.Name(reason))
 
 
-async def drop_old_revocations(database: Database) -> None:
-    await SQL.drop_old(database)
+async def drop_old_revocations(database: Database, now: datetime) -> None:
+    await SQL.drop_old(database, now=now)
 
 
 class Revocations:
@@ -56,8 +56,8 @@ class Revocations:
                 return shut_out(revocation.reason)
         return None
 
-    async def poll(self, database: Database) -> bool:
-        """True if there is something new."""
+    async def poll(self, database: Database, own_now: datetime) -> bool:
+        """True if there is something new. One wrong clock is not enough to forget anything."""
         now, rows = await SQL.recent(database, last_poll=self._polled_at)
         self._polled_at, is_news = now, False
         for subject, below_generation, reason, forget_at in rows:
@@ -67,7 +67,7 @@ class Revocations:
                 revocation = Revocation(below_generation, Reason.Value(reason), forget_at)
                 self._by_subject[subject], is_news = revocation, True
         while (oldest := next(iter(self._by_subject), None)) is not None:
-            if self._by_subject[oldest].forget_at > now:
+            if self._by_subject[oldest].forget_at > min(now, own_now):
                 break
             del self._by_subject[oldest]
         return is_news

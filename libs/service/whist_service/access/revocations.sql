@@ -15,8 +15,8 @@ select now(), array(
     order by revoked_at
 );
 
--- name: drop_old()!
+-- name: drop_old(now)!
 delete from access.revocations where subject in (
     select subject from access.revocations
-    where revoked_at < now() - interval '25 hours' limit 10000
+    where revoked_at < least(now(), :now) - interval '25 hours' limit 10000
 );

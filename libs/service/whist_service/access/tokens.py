@@ -17,6 +17,8 @@ from whist_service.settings import Settings
 
 PLAYERS: Final = "whist:players"
 SERVICES: Final = "whist:services"
+GATEWAYS: Final = "whist:gateways"
+"""Good for nothing but a pulse."""
 KEY_HOLDER: Final = "00000000-0000-0000-0000-000000000000"
 """Stands for an operator who has no account, but has the server's own key."""
 ROLES: Final = {"player": ROLE_PLAYER, "auditor": ROLE_AUDITOR, "operator": ROLE_OPERATOR}
@@ -92,7 +94,7 @@ class TokenChecker:
             raise WhistError.of(Reason.TOKEN_EXPIRED, "the access token has expired; refresh it")
         if caller.audience == audience:
             return caller
-        if audience == SERVICES:
+        if audience != PLAYERS:
             raise WhistError.of(Reason.SERVICES_ONLY, "only the server's services make this call")
         raise WhistError.of(Reason.TOKEN_INVALID, "this call needs a player's token")
 
@@ -120,7 +122,7 @@ def _claims_of(token: str, key: Ed25519PublicKey) -> dict[str, Any] | None:
             token,
             key,
             algorithms=["EdDSA"],
-            audience=[PLAYERS, SERVICES],
+            audience=[PLAYERS, SERVICES, GATEWAYS],
             # Expiry is checked on every use, by the service's own clock.
             options={"require": ["sub", "aud", "exp", "role", "sid", "gen"], "verify_exp": False},
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, Final
 
 import grpc
@@ -12,23 +12,27 @@ from grpc_reflection.v1alpha import reflection
 from prometheus_client import Gauge
 
 from whist_protocol.channels import open_channel
+from whist_protocol.errors import WhistError
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import revocations
 from whist_service.access.tokens import TokenChecker
 from whist_service.bus import Bus
 from whist_service.calls.api import Api
 from whist_service.calls.router import Router
-from whist_service.clock import Clock, system_clock
+from whist_service.clock import Clock, monotonic_clock, system_clock, to_datetime, to_ms
 from whist_service.postgres.database import Database
+from whist_service.postgres.queries import queries_beside
 from whist_service.postgres.schemas import Schema, check_schemas
 from whist_service.process.monitoring import monitoring, new_registry
 from whist_service.process.ports import bound_server
 from whist_service.process.readiness import PROBE_EVERY_S, PROBE_TIMEOUT_S, Readiness
+from whist_service.process.steady_clock import SteadyClock
 from whist_service.process.tasks import BackgroundTasks
 from whist_service.settings import Settings
 
 log = structlog.get_logger()
 
+SQL: Final = queries_beside(__file__)
 STOP_GRACE_S: Final = 3
 _Status: Final = health_pb2.HealthCheckResponse
 
@@ -38,21 +42,28 @@ Service = Callable[["Host"], Awaitable[object]]
 
 class Host:
     def __init__(
-        self, settings: Settings, clock: Clock, services: Collection[str], stack: AsyncExitStack
+        self,
+        settings: Settings,
+        clock: Clock | None,
+        services: Collection[str],
+        stack: AsyncExitStack,
     ) -> None:
         self.settings = settings
-        self.clock = clock
         self.tasks = BackgroundTasks()
         self._services = services
         self._stack = stack
         self._readiness = Readiness()
         self.metrics = new_registry(self._readiness)
+        self._steady_clock = SteadyClock(monotonic_clock, system_clock, self.metrics)
+        self.clock, self.monotonic = clock or self._steady_clock, clock or monotonic_clock
+        self.edge_heard_ms: int | None = None
+        self._farewells: list[Callable[[], Awaitable[None]]] = []
         self._revocations = revocations.Revocations()
-        tokens = TokenChecker(settings, clock, self._revocations.why_revoked)
+        tokens = TokenChecker(settings, self.clock, self._revocations.why_revoked)
         self._databases: list[Database] = []
         self._schemas = {revocations.SCHEMA}
         self._buses: list[Bus] = []
-        self._router = Router(settings, tokens, clock, self.metrics)
+        self._router = Router(settings, tokens, self.monotonic, self.metrics)
         self._exposed: list[str] = []
         self._health = health.aio.HealthServicer()
         self._server, self.address = bound_server(settings.listen)
@@ -67,13 +78,17 @@ class Host:
 
     async def enforce_revocations(self) -> None:
         """Done every second. The lobby also does it as soon as it has revoked something."""
-        if await self._revocations.poll(self._databases[0]):
+        if await self._revocations.poll(self._databases[0], to_datetime(self.clock())):
             self._router.streams.end_revoked(self._revocations.why_revoked)
 
     def bus(self, service: str) -> Bus:
         self._buses.append(bus := Bus(self.settings, service))
         self.tasks.repeat("connect to NATS", bus.keep_connected)
         return bus
+
+    def at_the_end(self, farewell: Callable[[], Awaitable[None]]) -> None:
+        """Has this tried once the last call is answered and the last task has stopped."""
+        self._farewells.append(farewell)
 
     def can_reach(self, service: str) -> bool:
         return service in self._services or getattr(self.settings, f"{service}_address") is not None
@@ -93,6 +108,13 @@ class Host:
             self._server.add_generic_rpc_handlers([handler])
             self._exposed.append(name)
 
+    async def set_the_clock(self) -> None:
+        # A connection of its own, so that a queue of callers is not taken for an outage.
+        service = next(iter(self._services))
+        self._probing = await Database.connect(self.settings, service, timeout_s=PROBE_TIMEOUT_S)
+        self._stack.callback(self._probing.close)
+        await self._follow_postgres_clock()
+
     async def start(self) -> None:
         await self.enforce_revocations()
         self.tasks.repeat("enforce revocations", self.enforce_revocations, revocations.POLL_EVERY_S)
@@ -105,28 +127,38 @@ class Host:
         self.tasks.start()
         await self._server.start()
         # These run in reverse, so that commands in flight commit before the writer is stopped.
+        self._stack.push_async_callback(self._say_farewell)
         self._stack.push_async_callback(self.tasks.stop)
         self._stack.push_async_callback(self._server.stop, STOP_GRACE_S)
         if listen := self.settings.monitoring_listen:
-            self._stack.enter_context(monitoring(listen, self.metrics, self._readiness))
+            port = monitoring(listen, self.metrics, self._readiness, self._hear_the_edge)
+            self._stack.enter_context(port)
         self._stack.push_async_callback(self._drain)
 
     async def _watch_health(self) -> None:
-        # A connection of its own, so that a queue of callers is not taken for an outage.
-        service = next(iter(self._services))
-        database = await Database.connect(self.settings, service, timeout_s=PROBE_TIMEOUT_S)
-        self._stack.callback(database.close)
-
         async def probe() -> None:
-            await self._readiness.probe(database, self._schemas)
+            await self._readiness.probe(self._probing, self._schemas)
             status = _Status.NOT_SERVING if self._readiness.why_not() else _Status.SERVING
             for name in ("", *self._exposed):
                 await self._health.set(name, status)
 
         await probe()
         self.tasks.repeat("probe Postgres", probe, PROBE_EVERY_S)
+        self.tasks.repeat("follow Postgres's clock", self._follow_postgres_clock, PROBE_EVERY_S)
         connected = Gauge("whist_nats_connected", "1 if NATS is connected", registry=self.metrics)
         connected.set_function(lambda: all(bus.is_connected for bus in self._buses))
+
+    async def _follow_postgres_clock(self) -> None:
+        asked_ms = monotonic_clock()
+        self._steady_clock.follow(to_ms(await SQL.clock(self._probing)), asked_ms)
+
+    def _hear_the_edge(self) -> None:
+        self.edge_heard_ms = self.monotonic()
+
+    async def _say_farewell(self) -> None:
+        for farewell in self._farewells:
+            with suppress(WhistError, TimeoutError):
+                await asyncio.wait_for(farewell(), PROBE_TIMEOUT_S)
 
     async def _drain(self) -> None:
         """Serve on until the edge has stopped sending calls here, then send the streams away."""
@@ -138,11 +170,13 @@ class Host:
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, services: Mapping[str, Service], clock: Clock = system_clock
+    settings: Settings, services: Mapping[str, Service], clock: Clock | None = None
 ) -> AsyncIterator[Host]:
+    """A test's `clock` stands in for every other."""
     async with AsyncExitStack() as stack:
         host = Host(settings, clock, services, stack)
         stack.push_async_callback(host.tasks.stop)  # In case it never starts.
+        await host.set_the_clock()
         for build in services.values():
             await build(host)
         await host.start()

@@ -16,6 +16,7 @@ class Uptime:
     @contextmanager
     def during_a_task(self) -> Iterator[bool]:
         """Yields whether absences may be judged. A task that fails counts as an outage."""
+        self._since = min(self._since, self._now())  # The clock may have been set back.
         try:
             yield self._now() >= self._since + TIME_TO_RECONNECT
         except Exception:

@@ -57,7 +57,7 @@ async def ticket_of(env: Environment, caller: Caller) -> Ticket | None:
 
 
 def _is_just_matched(env: Environment, ticket: Record) -> bool:
-    return bool(ticket["room_id"] and env.now() < ticket["seen_at"] + DOUBLE_TAP)
+    return bool(ticket["room_id"] and abs(env.now() - ticket["seen_at"]) < DOUBLE_TAP)
 
 
 async def _is_repeat(env: Environment, connection: Connection, last: Record, wish: Ticket) -> bool:

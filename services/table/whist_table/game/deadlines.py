@@ -13,6 +13,8 @@ from whist_table.game.decisions import STAND_IN_BOT, TIME_TO_RECONNECT_MS
 from whist_table.game.state import Countdown, GameState
 
 MAX_EXTENSIONS: Final = 3
+HOLD_MS: Final = 30_000
+"""How long past its deadline a clock waits for an outage to end."""
 
 
 class InService(NamedTuple):
@@ -24,6 +26,8 @@ class InService(NamedTuple):
 
     at_ms: int
     outage: Outage | None
+    down_since_ms: int | None = None
+    """If another is going on, which this replica has no part in."""
 
 
 class AskBot(NamedTuple):
@@ -41,8 +45,13 @@ def what_is_due(
         if now_ms < countdown.started_ms + pause_ms:
             return None
         return AskBot(state.seats[turn.seat].bot, view_of(state.game, turn.seat))
-    if service.outage and is_owed_a_fresh_clock(state, service.outage):
-        return ExtendClock(service.outage)
+    outage = service.outage
+    if service.down_since_ms:
+        if service.at_ms < countdown.deadline_ms + HOLD_MS:
+            return None
+        outage = Outage(service.down_since_ms, service.at_ms)
+    if outage and is_owed_a_fresh_clock(state, outage):
+        return ExtendClock(outage)
     if service.at_ms < countdown.deadline_ms:
         return None
     return AskBot(STAND_IN_BOT, view_of(state.game, turn.seat)) if turn else CloseRandomness()

@@ -34,6 +34,9 @@ class GameCache:
             if not count_down(self._users, game_id):
                 self._let_go(runner)
 
+    def is_in_use(self, game_id: str) -> bool:
+        return game_id in self._users
+
     async def drop_idle_games(self) -> None:
         idle_before_ms = self._clock() - KEEP_IDLE_MS
         for game_id, since_ms in list(self._idle_since_ms.items()):

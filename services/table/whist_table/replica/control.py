@@ -20,7 +20,7 @@ log = structlog.get_logger()
 
 async def open_game(replica: Replica, game_id: str, setup: GameSetup) -> None:
     env = replica.env
-    secret, now_ms = env.random.randbytes(SECRET_BYTES), env.clock()
+    secret, now_ms = env.random.randbytes(SECRET_BYTES), replica.time.now()
     due_ms = now_ms + env.settings.randomness_timeout_s * 1000
     first = first_event(game_id, setup, secret, env.signer, now_ms, due_ms, current_request_id())
     if await replica.writer.append(Addition(game_id, CHAIN_START, [first], due_ms)):
@@ -51,7 +51,7 @@ async def annul_game(replica: Replica, game_id: str, ruling: Ruling) -> None:
         if last.game_ended.HasField("voided"):
             raise WhistError.of(Reason.GAME_VOIDED, "the game was voided, and counts for nobody")
     annulled = GameAnnulled(game_id=game_id, last_hash=game.seal.last_hash, ruling=ruling)
-    record_id, now_ms = annulment_id(game_id), env.clock()
+    record_id, now_ms = annulment_id(game_id), replica.time.now()
     stored = annulment(annulled, env.signer, now_ms)
     if not await replica.writer.append(Addition(record_id, CHAIN_START, [stored], now_ms)):
         earlier = await env.store.record(record_id)

@@ -27,6 +27,10 @@ class Environment:
     bus: Messaging
     tasks: BackgroundTasks
     clock: Clock
+    """The time of day. Games go by the `Timekeeper`'s time instead."""
+    monotonic: Clock
+    edge_heard_ms: Callable[[], int | None]
+    """When the edge last checked on this replica, by the monotonic clock."""
     random: Random
     """Games' secrets are drawn from it."""
     ask_bot: Callable[[str, View], Awaitable[Move]]

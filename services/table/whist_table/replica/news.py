@@ -4,8 +4,10 @@ from typing import Final
 
 from whist.v1.news_pb2 import GameNews
 from whist_eventlog.store import Milestone
+from whist_protocol.events import milliseconds
 from whist_protocol.topics import GAME_ANNULLED, GAME_ENDED, GAME_OPENED
 from whist_table.replica.environment import Environment
+from whist_table.replica.metrics import TableMetrics
 
 POLL_EVERY_S: Final = 2
 REST_S: Final = 0.2
@@ -17,13 +19,16 @@ _TOPICS: Final = {
 }
 
 
-async def relay_news(env: Environment) -> None:
+async def relay_news(env: Environment, metrics: TableMetrics) -> None:
     """They are read back from the log, so none is lost if NATS is down or this process dies."""
     while milestones := await env.store.unrelayed(_BATCH):
         for milestone in milestones:
-            news, topic = news_of(milestone), _TOPICS[str(milestone.event.WhichOneof("kind"))]
+            news = news_of(milestone)
+            if not (topic := _TOPICS.get(milestone.event.WhichOneof("kind") or "")):
+                metrics.set_aside(news.game_id, ValueError("its first or last event is damaged"))
+                continue
             # With the time, since a game can end a second time after a restore.
-            unique = f"{news.game_id}.{topic}.{news.time.ToMilliseconds()}"
+            unique = f"{news.game_id}.{topic}.{milliseconds(news.time)}"
             await env.bus.publish_news(topic, news.SerializeToString(), unique)
         await env.store.mark_relayed(milestones[-1].position)
 

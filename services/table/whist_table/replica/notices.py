@@ -50,7 +50,7 @@ class Follower:
         await asyncio.gather(*map(self._catch_up, behind, behind.values()))
 
     def _note(self, game_id: str, sequence: int) -> None:
-        if game_id in self._games.runners:
+        if self._games.is_in_use(game_id):  # An idle one catches up when used, or else ages out.
             self._behind[game_id] = max(sequence, self._behind.get(game_id, 0))
 
     async def _catch_up(self, game_id: str, sequence: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Final
 import structlog
 
 from whist.v1.table_pb2 import PHASE_OVER, Update
+from whist_eventlog.store import is_an_outage
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.secrecy import seen_by
 from whist_service.access.tokens import Caller
@@ -51,13 +52,20 @@ async def snapshot(replica: Replica, game_id: str, caller: Caller) -> Update:
     with replica.games.use(game_id) as runner:
         state = await runner.current_state()
         update = snapshot_for(state, runner.audience.connected_seats, _seat_of(caller, state))
-    set_time(update.server_time, state.time_at(replica.env.clock()))
+    set_time(update.server_time, state.time_at(replica.time.now()))
     return update
 
 
 async def live_games(replica: Replica, caller: Caller, page: Page) -> tuple[list[Update], str]:
     openings, token = await replica.env.store.openings(page, caller.id)
-    updates = [await snapshot(replica, each.opened.game_id, caller) for each in openings]
+    updates = []
+    for game_id in (each.opened.game_id for each in openings):
+        try:
+            updates.append(await snapshot(replica, game_id, caller))
+        except Exception as error:
+            if is_an_outage(error):
+                raise
+            replica.metrics.set_aside(game_id, error)
     return [update for update in updates if update.phase != PHASE_OVER], token
 
 
@@ -73,12 +81,12 @@ async def viewing(
             message = "the game does not have all those events; join again without after_sequence"
             raise WhistError.of(Reason.SEQUENCE_AHEAD, message)
         first = (snapshot_for if after is None else update_for)(state, (), seat)
-        set_time(first.server_time, state.time_at(replica.env.clock()))
+        set_time(first.server_time, state.time_at(replica.time.now()))
         runner.audience.add(viewer := Viewer(stream, seat, first))
         try:
             if after is not None and after < first.sequence:
                 # Anything later is already on its way to the viewer's outbox.
-                missed = (await replica.env.store.game(game_id, after))[: first.sequence - after]
+                missed = (await runner.read(after))[: first.sequence - after]
                 first.events.extend(seen_by(each.event, seat) for each in missed)
             yield viewer
         finally:

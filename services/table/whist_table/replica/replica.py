@@ -20,11 +20,13 @@ from whist_table.replica.cache import GameCache
 from whist_table.replica.environment import Environment
 from whist_table.replica.metrics import TableMetrics
 from whist_table.replica.runner import GameRunner
+from whist_table.replica.timekeeper import Timekeeper
 
 
 @dataclass(slots=True)
 class Replica:
     env: Environment
+    time: Timekeeper
     games: GameCache
     writer: Writer
     metrics: TableMetrics
@@ -36,8 +38,11 @@ class Replica:
 async def build_replica(env: Environment, registry: CollectorRegistry) -> Replica:
     """It runs once its environment's tasks are started."""
     repeat, metrics = env.tasks.repeat, TableMetrics(registry)
+    replica_id = env.random.randbytes(8).hex()
+    await (time := Timekeeper(env, replica_id)).start()
     grown: dict[str, StoredEvent] = {}
-    relay = repeat("relay news", partial(news.relay_news, env), news.POLL_EVERY_S, news.REST_S)
+    relay_news = partial(news.relay_news, env, metrics)
+    relay = repeat("relay news", relay_news, news.POLL_EVERY_S, news.REST_S)
     announce = repeat("send notices", partial(notices.announce, env.bus, grown), 60, notices.REST_S)
 
     def after_commit(added: Addition) -> None:
@@ -47,14 +52,13 @@ async def build_replica(env: Environment, registry: CollectorRegistry) -> Replic
         if last.seal or last.event.sequence == 1:
             relay()
 
-    writer = Writer(env.store, after_commit, env.settings.max_waiting_for_database, registry)
-    presence = Presence(
-        env.random.randbytes(8).hex(), partial(env.bus.publish, PRESENCE), env.clock
-    )
-    games = GameCache(partial(GameRunner, env, writer, presence), env.clock)
+    writer = Writer(time.append, after_commit, env.settings.max_waiting_for_database, registry)
+    presence = Presence(replica_id, partial(env.bus.publish, PRESENCE), env.monotonic)
+    games = GameCache(partial(GameRunner, env, time, writer, presence), env.monotonic)
     repeat("write the log", writer.run)
     repeat("drop idle games", games.drop_idle_games, every_s=5)
-    repeat("attend to due games", scheduler.Scheduler(env, games, metrics).poll, scheduler.EVERY_S)
+    due_games = scheduler.Scheduler(env, time, games, metrics)
+    repeat("attend to due games", due_games.poll, scheduler.EVERY_S)
 
     others = notices.Follower(games, env.store, await env.store.head())
     repeat("poll the log", others.poll, notices.POLL_EVERY_S)
@@ -62,7 +66,7 @@ async def build_replica(env: Environment, registry: CollectorRegistry) -> Replic
     env.bus.listen(LOG_NOTICES, lambda notice: catch_up() if others.hear(notice) else None)
 
     _keep_audiences_informed(env, games, presence)
-    return Replica(env, games, writer, metrics, asyncio.Semaphore(SPECTATORS_PER_LOOP_TURN))
+    return Replica(env, time, games, writer, metrics, asyncio.Semaphore(SPECTATORS_PER_LOOP_TURN))
 
 
 def _keep_audiences_informed(env: Environment, games: GameCache, presence: Presence) -> None:

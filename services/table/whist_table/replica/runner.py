@@ -4,7 +4,8 @@ Its state may be behind, since any replica can run any game. The event store set
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Final
 
 import structlog
 
@@ -13,25 +14,31 @@ from whist.v1.table_pb2 import PHASE_OVER, Answer
 from whist_eventlog.store import Addition, StoredEvent, game_not_found
 from whist_eventlog.writer import Writer
 from whist_protocol.errors import Reason, WhistError
+from whist_rules import Move
 from whist_table.audience.audience import Audience
 from whist_table.audience.presence import Presence
 from whist_table.audience.viewer import Viewer
-from whist_table.game.commands import PlayerCommand, ServerMove, Void
+from whist_table.game.commands import Command, PlayerCommand, ServerMove, Void
 from whist_table.game.deadlines import AskBot, InService, due_ms, what_is_due
 from whist_table.game.decisions import decide, earlier_answer
 from whist_table.game.recording import next_events
 from whist_table.game.state import GameState
 from whist_table.replica.environment import Environment
+from whist_table.replica.timekeeper import Timekeeper
 
 log = structlog.get_logger()
+LOOK_AGAIN_IN_AN_OUTAGE_MS: Final = 1_000
 
 
 class GameRunner:
-    def __init__(self, env: Environment, writer: Writer, presence: Presence, game_id: str) -> None:
+    def __init__(
+        self, env: Environment, time: Timekeeper, writer: Writer, presence: Presence, game_id: str
+    ) -> None:
         self.id = game_id
         self.state: GameState | None = None
         self.audience = Audience(game_id, presence, env.settings.max_spectators_per_game)
         self._env = env
+        self._time = time
         self._writer = writer
         self._lock = asyncio.Lock()
         self._looking = asyncio.Lock()
@@ -43,7 +50,7 @@ class GameRunner:
             state = self.state or await self._refresh()
             state.own_seat(command.player_id)  # Seats never change, so this needs no second look.
             while True:
-                seen, now_ms = state.sequence, state.time_at(self._env.clock())
+                seen, now_ms = state.sequence, state.time_at(self._time.now())
                 try:
                     if earlier := earlier_answer(state, command):
                         break
@@ -59,25 +66,28 @@ class GameRunner:
                 sender.tell(answer=Answer(request_id=command.request_id, sequence=earlier))
             return earlier
 
-    async def act_if_due(self, service: InService) -> bool:
+    async def act_if_due(
+        self, service: InService, ask_bot: Callable[[AskBot, bool], Awaitable[Move]]
+    ) -> bool:
         """Do one thing that time has made due, and set the next look. True if that is now."""
         async with self._lock:
-            state, clock = self.state or await self._refresh(), self._env.clock
+            state = self.state or await self._refresh()
             if state.phase == PHASE_OVER:
                 return False
-            due = what_is_due(state, service, state.time_at(clock()), self._bot_pause_ms(state))
-            command = ServerMove(await self._env.ask_bot(*due)) if isinstance(due, AskBot) else due
-            now_ms = state.time_at(clock())  # Afresh, or the next player pays for the thinking.
-            events = decide(state, command, now_ms) if command else []
-            addition = self._addition(state, events, now_ms)._replace(postpones=True)
-            if not await self._commit(state, addition):
+            seen, now_ms = state.sequence, state.time_at(self._time.now())
+            due = what_is_due(state, service, now_ms, self._bot_pause_ms(state))
+            if not isinstance(due, AskBot):
+                return await self._act(state, due, service)
+        move = await ask_bot(due, self._is_unseen(state))  # Players need not wait for it.
+        async with self._lock:
+            if self.state is not state or state.sequence != seen:
                 return True
-            return bool(events) and addition.due_ms <= now_ms
+            return await self._act(state, ServerMove(move), service)
 
     async def void(self, command: Void) -> None:
         async with self._lock:
             state = self.state or await self._refresh()
-            while events := decide(state, command, now_ms := state.time_at(self._env.clock())):
+            while events := decide(state, command, now_ms := state.time_at(self._time.now())):
                 await self._commit(state, self._addition(state, events, now_ms))
 
     async def current_state(self) -> GameState:
@@ -87,7 +97,9 @@ class GameRunner:
             while self._last_look_done < needed or self.state is None:
                 self._looks_begun += 1
                 if self.state:  # It takes the lock only if there is news, and so delays no move.
-                    await self.catch_up_to(await self._env.store.last_sequence(self.id))
+                    with self._time.stalls.watch("read"):
+                        sequence = await self._env.store.last_sequence(self.id)
+                    await self.catch_up_to(sequence)
                 else:
                     async with self._lock:
                         await self._refresh()
@@ -100,10 +112,26 @@ class GameRunner:
                 if self.state and self.state.sequence < sequence:
                     await self._refresh()
 
+    async def read(self, after_sequence: int) -> list[StoredEvent]:
+        with self._time.stalls.watch("read"):
+            return await self._env.store.game(self.id, after_sequence)
+
+    async def _act(self, state: GameState, command: Command | None, service: InService) -> bool:
+        now_ms = state.time_at(self._time.now())  # Afresh, or the next player pays for thinking.
+        events = decide(state, command, now_ms) if command else []
+        addition = self._addition(state, events, now_ms)._replace(postpones=True)
+        if service.down_since_ms and not events and addition.due_ms <= now_ms:
+            addition = addition._replace(due_ms=now_ms + LOOK_AGAIN_IN_AN_OUTAGE_MS)
+        if not await self._commit(state, addition):
+            return True
+        return bool(events) and addition.due_ms <= now_ms
+
+    def _is_unseen(self, state: GameState) -> bool:
+        return self.audience.is_empty_everywhere and state.is_left_to_bots
+
     def _bot_pause_ms(self, state: GameState) -> int:
         """The same before every move, so that it tells nothing; and none if nobody would see it."""
-        is_unseen = self.audience.is_empty_everywhere and state.is_left_to_bots
-        return 0 if is_unseen else self._env.settings.bot_pause_ms
+        return 0 if self._is_unseen(state) else self._env.settings.bot_pause_ms
 
     def _addition(self, state: GameState, events: list[Event], now_ms: int) -> Addition:
         stored = next_events(state, events, self._env.signer, now_ms)
@@ -124,7 +152,7 @@ class GameRunner:
         return False
 
     async def _refresh(self) -> GameState:
-        stored = await self._env.store.game(self.id, self.state.sequence if self.state else 0)
+        stored = await self.read(self.state.sequence if self.state else 0)
         if self.state is None:
             if not stored:
                 raise game_not_found()
