@@ -1,0 +1,1 @@
+"""The table's real code among faults, in virtual time. See docs/contributors/testing.md."""
