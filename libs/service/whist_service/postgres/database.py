@@ -9,6 +9,7 @@ import asyncpg
 from asyncpg import Pool, Record
 
 from whist_protocol.errors import Reason, WhistError, overloaded
+from whist_service.postgres.primary import Primary, primary_of
 from whist_service.settings import Settings, SetupError
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ _SESSION: Final = {
     "default_transaction_isolation": "read committed",
     # A frozen service must not keep its locks.
     "idle_in_transaction_session_timeout": "4s",
+    # Nor may one that was cut off keep its connections, of which Postgres has few.
+    "tcp_keepalives_idle": "10",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
 }
 
 
@@ -53,9 +58,15 @@ def _not_answering() -> WhistError:
 
 class Database:
     def __init__(
-        self, pool: "Pool[Record]", is_down: Callable[[], bool], timeout_s: float, max_waiting: int
+        self,
+        pool: "Pool[Record]",
+        primary: Primary,
+        is_down: Callable[[], bool],
+        timeout_s: float,
+        max_waiting: int,
     ) -> None:
         self._pool = pool
+        self._primary = primary
         self._is_down = is_down
         self._timeout_s = timeout_s
         self._max_users = MAX_CONNECTIONS + max_waiting
@@ -70,9 +81,10 @@ class Database:
         timeout_s: float = TIMEOUT_S,
     ) -> Self:
         """While `is_down` says so, queries fail at once instead of waiting to time out."""
+        primary = primary_of(settings.required("database_url"))
         try:
             pool = await asyncpg.create_pool(
-                settings.required("database_url"),
+                connect=primary.connect,
                 user=role_of(service),
                 password=settings.required(f"{service}_database_password"),
                 min_size=1,
@@ -89,7 +101,7 @@ class Database:
             )
         except (*OUTAGES, asyncpg.PostgresError) as error:
             raise cannot_connect(role_of(service), error) from None
-        return cls(pool, is_down, timeout_s, settings.max_waiting_for_database)
+        return cls(pool, primary, is_down, timeout_s, settings.max_waiting_for_database)
 
     def close(self) -> None:
         self._pool.terminate()
@@ -101,7 +113,7 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
         async with self.connection() as connection, connection.transaction():
-            with _dropped_if_silent(connection):  # Before the rollback, which would wait as well.
+            with self._dropping_a_failed_server():  # Before the rollback, which would wait as well.
                 yield connection
 
     @asynccontextmanager
@@ -116,7 +128,7 @@ class Database:
             async with asyncio.timeout(self._timeout_s):
                 connection = await self._pool.acquire()
             try:
-                with _dropped_if_silent(connection):
+                with self._dropping_a_failed_server():
                     yield connection
             finally:
                 await self._pool.release(connection, timeout=self._timeout_s)
@@ -130,15 +142,24 @@ class Database:
         finally:
             self._users -= 1
 
+    @contextmanager
+    def _dropping_a_failed_server(self) -> Iterator[None]:
+        """A query that times out is dropped with its connection, and never cancelled.
 
-@contextmanager
-def _dropped_if_silent(connection: Connection) -> Iterator[None]:
-    """The pool would otherwise wait for a frozen server to confirm that the query is cancelled."""
-    try:
-        yield
-    except TimeoutError:
-        connection.terminate()
-        raise
+        A frozen server would not confirm the cancellation. One that waits for its standby would,
+        and would then show a commit that the standby lacks.
+        """
+        times_dropped = self._primary.times_dropped
+        try:
+            yield
+        except (TimeoutError, asyncpg.ReadOnlySQLTransactionError):
+            self._primary.drop_connections()
+            raise
+        except AttributeError as error:
+            if self._primary.times_dropped == times_dropped:
+                raise
+            # What asyncpg raises if a connection is dropped between two steps of a query.
+            raise ConnectionAbortedError from error
 
 
 async def _keep_session(_connection: object) -> None:
