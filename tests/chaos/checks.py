@@ -45,20 +45,21 @@ def check_moves(story, log):
 
 
 def check_sight(sight, log):
-    (joined_at, view), *rejoins = sight.views
-    view, events = GameView.FromString(view), list(map(Event.FromString, sight.events))
+    views = [(at, GameView.FromString(view)) for at, view in sight.views]
+    joined_at = views[0][0] if views else 0
+    events = list(map(Event.FromString, sight.events))
     last = joined_at + len(events)
-    if rejoins or [event.sequence for event in events] != list(range(joined_at + 1, last + 1)):
+    if views[1:] or [event.sequence for event in events] != list(range(joined_at + 1, last + 1)):
         yield "a stream had a gap or a repeat"
     elif sight.stayed and last < len(log):
         yield "a stream stopped short"
-    if _view_gives_away(view, sight.seat, log[:joined_at]) or any(
+    if any(_view_gives_away(view, sight.seat, log[:at]) for at, view in views) or any(
         _gives_away(event, sight.seat) for event in events
     ):
         yield "a stream showed what is hidden"
     if (
         last > len(log)
-        or view != replay_of(log, False, sight.seat, joined_at).view
+        or any(view != replay_of(log, False, sight.seat, at).view for at, view in views[:1])
         or events != [seen_by(event, sight.seat) for event in log[joined_at:last]]
     ):
         yield "a stream differs from the log"

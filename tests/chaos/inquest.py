@@ -21,9 +21,8 @@ class Findings:
 
 
 async def hold_inquest(cluster, players):
-    postgres = await cluster.servers.connect_as_admin()
     problems = list(players.complaints)
-    try:
+    async with cluster.postgres.primary.admin() as postgres:
         for game_id, story in players.stories.items():
             rows = await postgres.fetch(
                 "select body from eventlog.events where game_id = $1 order by sequence", game_id
@@ -31,14 +30,12 @@ async def hold_inquest(cluster, players):
             log = [Event.FromString(body) for (body,) in rows]
             problems += [f"{problem}: game {game_id}" for problem in check_game(story, log)]
         async with Client(cluster.address, session=key_holder(cluster.folder)) as operator:
-            keys = read_keys(cluster.servers.secrets / "seal_public_key.pem")
+            keys = read_keys(cluster.secrets / "seal_public_key.pem")
             report = (await operator.auditor.audit(keys)).report
             generation, before = await _ledger_rows(postgres)
             await operator.admin.rebuild("to compare")
             await operator.auditor.wait_for_rebuild()
             rebuilt_generation, after = await _ledger_rows(postgres)
-    finally:
-        await postgres.close()
     problems += [f"the audit failed: {problem}" for problem in report.problems]
     if (report.finished, report.live) != (len(players.stories), 0):
         problems.append(f"the log's games are not those that were started: {report}")

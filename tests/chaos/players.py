@@ -1,53 +1,23 @@
-"""Tables of SDK clients who play badly behaved games, and write down all that they are told."""
+"""Tables of clients who play badly behaved games, and write down all that they are told."""
 
 import asyncio
 import time
 import uuid
 from collections import defaultdict
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
 from itertools import count
 from random import Random
-from typing import NamedTuple
 
+from tests.chaos.pages import Browser, Page
+from tests.chaos.stories import Attempt, Sight, Story
 from whist.v1.table_pb2 import Command, MakeMove
 from whist_client import Client, WhistError
 from whist_protocol.cards import ENCODED_MOVES
-from whist_rules import Move
 
 REQUEST_ID_MARK = "c4a05c4a"
 """Begins every move's request id, so that the relay can tell a commit from a read."""
 MOST_PLAYERS = 4
-
-
-class Attempt(NamedTuple):
-    request_id: str
-    seat: int
-    move: Move
-    outcome: str
-    """accepted, refused or unknown."""
-    sequence: int
-    answered_at: float
-
-
-class Sight(NamedTuple):
-    """What one stream showed, from the moment of joining. Kept as bytes, which are small."""
-
-    seat: int | None
-    views: list[tuple[int, bytes]]
-    events: list[bytes]
-    stayed: bool
-
-
-@dataclass
-class Story:
-    """One game, as its clients know it."""
-
-    attempts: list[Attempt] = field(default_factory=list)
-    sights: list[Sight] = field(default_factory=list)
-    absent_seat: int | None = None
-    is_brisk: bool = True
-    """Whether it waits for no clock or bot, so that a pause in it is the server's doing."""
+SHARE_IN_BROWSERS = 0.3
 
 
 class Players:
@@ -63,9 +33,12 @@ class Players:
     def send_first_seats_out_and_back(self):
         self._comebacks += 1
 
-    def have_all_moved_since(self, moment):
-        moves = [at for at in self._moved_at.values() if at]  # Not games that are yet to begin.
-        return min(moves, default=0) > moment
+    async def until_all_have_moved(self, patience_s):
+        """Games that are yet to begin do not count."""
+        since = time.monotonic()
+        async with asyncio.timeout(patience_s):
+            while min(filter(None, self._moved_at.values()), default=0) < since:
+                await asyncio.sleep(0.05)
 
     async def keep_a_table_going(self, number):
         async with AsyncExitStack() as stack:
@@ -75,17 +48,20 @@ class Players:
             ]
             for client in clients:
                 await client.sign_in_as_guest()
+            browsers = {client: Browser(self._address, client) for client in clients}
             for round_ in count():
                 if self.should_stop:
                     return
                 try:
-                    await self._play_a_game(clients, Random(f"{self._seed}/{number}/{round_}"))
+                    random = Random(f"{self._seed}/{number}/{round_}")
+                    await self._play_a_game(clients, browsers, random)
                 except* Exception as failures:
                     self.complaints += [f"a client gave up: {e!r}" for e in failures.exceptions]
                     await asyncio.sleep(1)
                 self.games_played += 1
 
-    async def _play_a_game(self, clients, random):
+    async def _play_a_game(self, clients, browsers, random):
+        asked_for_at = time.monotonic()
         spectator, *players = clients[: random.randint(2, MOST_PLAYERS) + 1]
         twist = random.choices([None, "bot", "walk away", "spectator"], [14, 2, 1, 3])[0]
         bots = ["easy"] if twist == "bot" else []
@@ -95,6 +71,7 @@ class Players:
             await guest.join_room(room.id)
         game_id = await players[0].start_game(room.id, bots)
         story = self.stories[game_id]
+        story.asked_for_at = asked_for_at
         story.is_brisk = twist not in ("bot", "walk away")
         if twist == "walk away":
             story.absent_seat = len(players) - 1
@@ -103,7 +80,8 @@ class Players:
         try:
             async with asyncio.TaskGroup() as group:
                 for client in players:
-                    group.create_task(self._take_a_seat(client, game_id, Random(random.random())))
+                    device = browsers[client] if random.random() < SHARE_IN_BROWSERS else client
+                    group.create_task(self._take_a_seat(device, game_id, Random(random.random())))
                 if twist == "spectator":
                     group.create_task(self._watch(spectator, game_id))
         finally:
@@ -114,10 +92,10 @@ class Players:
             await game.result()
         self._note_sight(game, stayed=True)
 
-    async def _take_a_seat(self, client, game_id, random):
+    async def _take_a_seat(self, device, game_id, random):
         stayed = False
         while not stayed:
-            async with client.sit(game_id) as game:
+            async with device.sit(game_id) as game:
                 try:
                     stayed = await self._play_on(game, random)
                 finally:
@@ -172,12 +150,15 @@ class Players:
         return outcome == "accepted"
 
     def _note_sight(self, game, stayed):
-        witness = game._witness  # Below the SDK's own tidying, so that a repeat would show.
-        views = [(at, view.SerializeToString()) for at, view in witness._views]
-        events = [event.SerializeToString() for event in witness.events]
-        self.stories[game.opened.game_id].sights.append(
-            Sight(game.view.seat, views, events, stayed)
-        )
+        sight = game.sight(stayed) if isinstance(game, Page) else _sight_of_sdk(game, stayed)
+        self.stories[game.opened.game_id].sights.append(sight)
+
+
+def _sight_of_sdk(game, stayed):
+    witness = game._witness  # Below the SDK's own tidying, so that a repeat would show.
+    views = [(at, view.SerializeToString()) for at, view in witness._views]
+    events = [event.SerializeToString() for event in witness.events]
+    return Sight(game.view.seat, views, events, stayed)
 
 
 def _new_request_id():

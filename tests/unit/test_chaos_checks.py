@@ -1,11 +1,16 @@
-"""Each of the chaos run's checks on a game can fail."""
+"""Each of the chaos run's checks on a game can fail, and its plan and figures are right."""
 
+from collections import Counter
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from tests.chaos.checks import LOST, REFUSED_YET_STORED, check_game
-from tests.chaos.players import Attempt, Sight, Story
+from tests.chaos.faults import Kind
+from tests.chaos.plan import plan
+from tests.chaos.report import Firing, figures_of
+from tests.chaos.stories import Attempt, Sight, Story
 from whist.v1.events_pb2 import ACTOR_CLOCK, Event
 from whist_audit import read_proof
 from whist_protocol.events import MOVES, move_in
@@ -71,3 +76,32 @@ def test_a_leak_a_short_stream_and_a_gap(story, log):
     assert "a stream stopped short" in check_game(story, log)
     del shown[3]
     assert "a stream had a gap or a repeat" in check_game(story, log)
+
+
+def test_a_page_is_held_to_every_event_from_the_first(story, log):
+    shown = [seen_by(event, 0).SerializeToString() for event in log]
+    story.sights[0] = Sight(0, [], shown, stayed=True)
+    assert list(check_game(story, log)) == []
+    shown[0] = log[0].SerializeToString()
+    assert "a stream showed what is hidden" in check_game(story, log)
+    del shown[0]
+    assert "a stream had a gap or a repeat" in check_game(story, log)
+
+
+def test_faults_come_equally_often_and_no_pair_needs_the_same_part():
+    kinds = dict.fromkeys("ab", Kind(None, frozenset(["postgres"]))) | {"c": Kind(None)}
+    steps = Counter(plan(kinds, singles=9, pairs=4, random=Random(1)))
+    assert steps == {("a",): 3, ("b",): 3, ("c",): 3, ("a", "c"): 2, ("b", "c"): 2}
+
+
+def test_a_pause_counts_whole_and_from_the_promotion_and_only_for_its_own_fault():
+    def story_of(*times, **more):
+        return Story([Attempt("", 0, None, "accepted", 0, at) for at in times], **more)
+
+    stories = [
+        story_of(1, 9, 16, 17, 40, 90),
+        story_of(18, 19, asked_for_at=12),
+        story_of(5, 50, is_brisk=False),
+    ]
+    promotion = Firing(("promote",), started_at=10, repaired_at=16.5, promoted_at=14)
+    assert figures_of([promotion], stories) == (7, 2, 6)
