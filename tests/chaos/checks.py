@@ -4,11 +4,10 @@ import json
 from collections import Counter, defaultdict
 from itertools import groupby
 
+from tests.support.sights import check_sight
 from whist.v1.events_pb2 import ACTOR_CLOCK, ACTOR_PLAYER, Event
 from whist.v1.table_pb2 import GameView
 from whist_protocol.events import MOVES, move_in
-from whist_protocol.replays import replay_of
-from whist_protocol.secrecy import seen_by
 
 LOST = "an acknowledged move is not in the log"
 REFUSED_YET_STORED = "a refused move is in the log"
@@ -20,7 +19,9 @@ def check_game(story, log):
         yield "the game did not end"
         return
     for sight in story.sights:
-        yield from check_sight(sight, log)
+        views = [(at, GameView.FromString(view)) for at, view in sight.views]
+        events = list(map(Event.FromString, sight.events))
+        yield from check_sight(views, events, sight.seat, sight.stayed, log)
 
 
 def check_moves(story, log):
@@ -42,44 +43,6 @@ def check_moves(story, log):
             yield LOST
         elif attempt.outcome == "refused" and copies:
             yield REFUSED_YET_STORED
-
-
-def check_sight(sight, log):
-    views = [(at, GameView.FromString(view)) for at, view in sight.views]
-    joined_at = views[0][0] if views else 0
-    events = list(map(Event.FromString, sight.events))
-    last = joined_at + len(events)
-    if views[1:] or [event.sequence for event in events] != list(range(joined_at + 1, last + 1)):
-        yield "a stream had a gap or a repeat"
-    elif sight.stayed and last < len(log):
-        yield "a stream stopped short"
-    if any(_view_gives_away(view, sight.seat, log[:at]) for at, view in views) or any(
-        _gives_away(event, sight.seat) for event in events
-    ):
-        yield "a stream showed what is hidden"
-    if (
-        last > len(log)
-        or any(view != replay_of(log, False, sight.seat, at).view for at, view in views[:1])
-        or events != [seen_by(event, sight.seat) for event in log[joined_at:last]]
-    ):
-        yield "a stream differs from the log"
-
-
-def _view_gives_away(view, seat, log_so_far):
-    deals = [event.hand_dealt for event in log_so_far if event.HasField("hand_dealt")]
-    own = deals[-1].holdings[seat].cards if deals and seat is not None else []
-    return view.opened.secret or any(card not in own for card in view.cards)
-
-
-def _gives_away(event, seat):
-    """Written apart from the server's own filter, so that a fault in that would show."""
-    holdings = enumerate(event.hand_dealt.holdings)
-    added = event.randomness_added
-    return (
-        any(holding.ByteSize() for owner, holding in holdings if owner != seat)
-        or (added.randomness and added.seat != seat)
-        or event.game_opened.secret
-    )
 
 
 def read_service_logs(folder):

@@ -42,7 +42,8 @@ async def check_game(world, story):
         complaints.append("its opening or its end was never relayed")
     for sight in story.sights:
         if first := sight.first:
-            complaints += check_sight(first, sight.events, sight.seat, sight.stayed, log)
+            views = [(first.sequence, first.view)]
+            complaints += check_sight(views, sight.events, sight.seat, sight.stayed, log)
     times = [postgres.landed_at[story.id, event.sequence] for event in log]
     complaints += check_turns(story, log, times, world.faults.spells)
     if not {"jump_every_clock", "suspend_machine"} & {*world.faults.fired}:

@@ -7,18 +7,21 @@ GAP = "a stream had a gap or a repeat"
 LEAK = "a stream showed what is hidden"
 
 
-def check_sight(first, events, seat, stayed, log):
-    """`first` is the update with the view. Yields complaints."""
-    joined_at, view, last = first.sequence, first.view, first.sequence + len(events)
-    if [event.sequence for event in events] != list(range(joined_at + 1, last + 1)):
+def check_sight(views, events, seat, stayed, log):
+    """Yields complaints. `views` has the view that it began with, if any, and its sequence."""
+    joined_at = views[0][0] if views else 0
+    last = joined_at + len(events)
+    if views[1:] or [event.sequence for event in events] != list(range(joined_at + 1, last + 1)):
         yield GAP
     elif stayed and last < len(log):
         yield "a stream stopped short"
-    if _view_gives_away(view, seat, log[:joined_at]) or any(_gives_away(e, seat) for e in events):
+    if any(_view_gives_away(view, seat, log[:at]) for at, view in views) or any(
+        _gives_away(event, seat) for event in events
+    ):
         yield LEAK
     if (
         last > len(log)
-        or view != replay_of(log, False, seat, joined_at).view
+        or any(view != replay_of(log, False, seat, at).view for at, view in views[:1])
         or events != [seen_by(event, seat) for event in log[joined_at:last]]
     ):
         yield "a stream differs from the log"

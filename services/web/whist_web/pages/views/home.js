@@ -56,7 +56,7 @@ export async function homeView(page) {
     const { rooms } = await api.call("LobbyService/ListRooms", { state: "ROOM_STATE_PLAYING" });
     showRooms(playing, rooms, "Watch", "No public game is being played.");
   };
-  let listedAt = 0;
+  let listedAt = -Infinity;
   // One stream serves for both lists, since a browser has few connections to spare.
   for await (const { rooms } of api.follow("LobbyService/WatchRooms", () => ({}), {
     canWait: true,
@@ -67,8 +67,8 @@ export async function homeView(page) {
       "Join",
       "Nobody is waiting. Set up a table, and others will see it here.",
     );
-    if (Date.now() - listedAt > REFRESH_PLAYING_MS) {
-      listedAt = Date.now();
+    if (performance.now() - listedAt > REFRESH_PLAYING_MS) {
+      listedAt = performance.now();
       await listPlaying();
     }
   }
