@@ -124,7 +124,7 @@ async def test_a_silent_part_holds_the_clock_and_then_earns_a_fresh_one(deployme
             await (await deployment.start_web(node, gateway_token=token)).stop()
 
     await be_heard_once()
-    for _ in range(4):
+    for _ in range(5):  # By then, a gateway that another replaces is no longer awaited.
         row = await next_beat(deployment)
     assert row["down_since"]
     assert await timeline.settled_due_ms() > update.turn.deadline.ToMilliseconds()

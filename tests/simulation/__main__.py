@@ -21,10 +21,15 @@ FAULTS_IN_A_ROUND = 100
 @click.option("--seed", type=int, help="By default, a new one.")
 @click.option("--round", "only", type=click.IntRange(1), help="Run only this round of the run.")
 @click.option("--trace", is_flag=True, help="With --round, print each fault, event and log line.")
-@click.option("--sabotage", type=click.Choice([*SABOTAGES]), help="Pass only if it is caught.")
+@click.option("--sabotage", type=click.Choice([*SABOTAGES, "each"]), help="Pass only if caught.")
 def main(faults, seed, only, trace, sabotage):
     """Play games on several replicas through faults, in virtual time, and check the guarantees."""
     seed = secrets.randbelow(10**6) if seed is None else seed
+    for name in SABOTAGES if sabotage == "each" else [sabotage]:
+        _run(faults, seed, only, trace, name)
+
+
+def _run(faults, seed, only, trace, sabotage):
     sizes = [min(left, FAULTS_IN_A_ROUND) for left in range(faults, 0, -FAULTS_IN_A_ROUND)]
     if (trace and not only) or (only or 0) > len(sizes):
         raise click.UsageError(f"name a --round, from 1 to {len(sizes)}")
@@ -45,13 +50,13 @@ def main(faults, seed, only, trace, sabotage):
                 click.echo(f'Replay it: make simulation ARGS="{command} --round {number} --trace"')
                 if not sabotage:
                     raise SystemExit(1)
-                click.echo("The sabotage was caught.")
+                click.echo(f"The sabotage {sabotage} was caught.")
                 return
     finally:
         pool.shutdown(cancel_futures=True)
     _report(counts, digest.hexdigest())
     if sabotage:
-        raise SystemExit("The sabotage was NOT caught.")
+        raise SystemExit(f"The sabotage {sabotage} was NOT caught.")
     click.echo("Every check passed.")
 
 

@@ -11,6 +11,7 @@ from whist_audit import ProofError, verify
 from whist_protocol.cards import decode_move
 from whist_protocol.events import MOVES, milliseconds, move_in
 from whist_protocol.topics import GAME_ENDED, GAME_OPENED
+from whist_table.replica.notices import POLL_EVERY_S
 
 LOST = "an acknowledged command is not in the log"
 TWICE = "a command is in the log twice"
@@ -93,7 +94,7 @@ def check_turns(story, log, times, spells):
 
 def _was_crowded_out(since, until, allowed_s, spells):
     """Faults too brief or too slight to count as outages can still fill a turn between them."""
-    lost_s = LONGEST_THOUGHT_S
+    lost_s = LONGEST_THOUGHT_S + POLL_EVERY_S
     for spell in spells:
         is_brief = (
             spell.end - spell.start < NOTICED_AFTER_S or until - spell.start < TOO_LATE_TO_NOTICE_S

@@ -1,7 +1,7 @@
 """The faults. They come in storms, overlap at random, and each repairs itself after a while."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from math import inf
 
@@ -71,10 +71,10 @@ class Faults:
         await self._cut(self._either_or_both(machine.from_edge))
 
     async def partition_bus(self, machine):
-        await self._raise(machine, "cuts_from_the_bus", is_an_outage=False)
+        await self._raise(machine, "cuts_from_the_bus", is_an_excuse=False)
 
     async def garble_notices(self, _):
-        await self._raise(self._world.bus, "disorder", is_an_outage=False)
+        await self._raise(self._world.bus, "disorder", is_an_excuse=False)
 
     async def stop_postgres(self, _):
         await self._raise(self._world.postgres, "stops")
@@ -158,8 +158,9 @@ class Faults:
             for wire in wires:
                 wire.mend()
 
-    async def _raise(self, part, trouble, by=1, is_an_outage=True):
-        async with self._spell(is_an_outage):
+    async def _raise(self, part, trouble, by=1, is_an_outage=True, is_an_excuse=True):
+        """Trouble on the bus is no excuse for a lost turn, since replicas also poll the log."""
+        async with self._spell(is_an_outage) if is_an_excuse else nullcontext():
             setattr(part, trouble, getattr(part, trouble) + by)
             await self._a_while()
             setattr(part, trouble, getattr(part, trouble) - by)

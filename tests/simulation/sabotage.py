@@ -1,7 +1,6 @@
 """Bugs put in on purpose, to show that the checks can fail. Each changes the process for good."""
 
 from tests.simulation import checks
-from tests.simulation.world import LEFT_WAITING
 from tests.support import sights
 from whist_eventlog.store import Outage
 from whist_eventlog.writer import Writer
@@ -96,7 +95,7 @@ SABOTAGES = {
     "hopeless-commit": (refuse_an_unknown_commit, checks.REFUSED_YET_STORED),
     "leaky-resume": (resume_without_hiding_cards, sights.LEAK),
     "late-resume": (resume_one_event_late, sights.GAP),
-    "no-polling": (rely_on_notices, LEFT_WAITING),
+    "no-polling": (rely_on_notices, checks.LOST_A_TURN),
     "endless-clocks": (extend_clocks_without_end, checks.UNVERIFIED),
 }
 """Each with the complaint that must follow."""

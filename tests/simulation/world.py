@@ -20,7 +20,6 @@ from tests.simulation.transport import Edge, Gateway
 from whist.v1.events_pb2 import ACTOR_CLOCK
 from whist_service.settings import Settings
 
-LEFT_WAITING = "a client was left waiting"
 END_WITHIN_S = 1_800
 """Of the last fault. The longest game, with everybody gone, takes about a third of that."""
 
@@ -80,7 +79,7 @@ class World:
                     await asyncio.sleep(1)
         for table in tables:
             if table.cancelled() or not table.done():
-                self.complaints.append(LEFT_WAITING)
+                self.complaints.append("a client was left waiting")
             elif table.exception():
                 self.complaints.append(f"a client met an error: {table.exception()!r}")
         for story in self.stories:
