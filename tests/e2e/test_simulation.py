@@ -1,4 +1,4 @@
-"""A run of the simulation can be repeated exactly. `.ci/run` tries longer ones, and each sabotage."""
+"""A run of the simulation can be repeated exactly. `.ci/run` tries longer ones."""
 
 import asyncio
 import re
