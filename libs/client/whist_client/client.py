@@ -24,9 +24,10 @@ class Client(RoomCalls, LedgerCalls):
     """Use it in `async with`. Every failure of a call is a `WhistError`.
 
     `server` defaults to WHIST_SERVER, then to a local `whist up`. To be the same player again,
-    store each session that `on_session` is given, and pass the last as `session`. A call that
-    keeps failing is given up after `patience_s`. A server written `tls://HOST:PORT` is reached
-    over TLS; `tls_ca`, or else WHIST_TLS_CA, names a PEM file to trust in place of the usual.
+    store each session that `on_session` is given, and pass the last as `session`. A call or stream
+    that keeps failing is given up after `patience_s`; with None it waits for good. A server written
+    `tls://HOST:PORT` is reached over TLS; `tls_ca`, or else WHIST_TLS_CA, names a PEM file to trust
+    in place of the usual.
     """
 
     def __init__(
@@ -35,11 +36,12 @@ class Client(RoomCalls, LedgerCalls):
         *,
         session: Session | None = None,
         on_session: Callable[[Session | None], object] | None = None,
-        patience_s: float = 60,
+        patience_s: float | None = 60,
         tls_ca: str | Path | None = None,
     ) -> None:
         server = server or os.environ.get("WHIST_SERVER") or DEFAULT_SERVER
-        channel = open_channel(server, tls_ca or os.environ.get("WHIST_TLS_CA"))
+        tls_ca = tls_ca or os.environ.get("WHIST_TLS_CA")
+        channel = open_channel(server, tls_ca, may_be_distant=True)
         self._connection = Connection(channel, session, on_session, patience_s)
         self.admin = Admin(self._connection)
         self.auditor = Auditor(self._connection)

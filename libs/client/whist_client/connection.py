@@ -29,7 +29,8 @@ CALL_TIMEOUT_S: Final = 10
 SILENCE_LIMIT_S: Final = 45
 """A stream has a heartbeat at least every 20 seconds, so one this quiet is dead."""
 LONGEST_WAIT_S: Final = 10
-"""A limit that would take longer than this to wait out is left to the caller."""
+"""A limit that would take longer than this to wait out is left to the caller, unless it
+waits for good."""
 _FIRST_PAUSE_S: Final = 0.05
 _LONGEST_PAUSE_S: Final = 2
 _PAGE_SIZE: Final = 50
@@ -45,7 +46,7 @@ class Connection:
         channel: grpc.aio.Channel,
         session: Session | None,
         on_session: Callable[[Session | None], object] | None,
-        patience_s: float,
+        patience_s: float | None,
     ) -> None:
         self.channel = channel
         self.accounts = AccountServiceStub(self.channel)
@@ -196,7 +197,7 @@ class Attempts:
 
     async def recover_from(self, error: WhistError) -> None:
         """Returns when it is time to try again, or raises the error."""
-        now = time.monotonic()
+        now, patience_s = time.monotonic(), self._connection.patience_s
         self._failing_since = self._failing_since or now
         if error.reason == "TOKEN_EXPIRED" and self._session and self._session.refresh_token:
             await self._connection.refresh(self._session)
@@ -204,9 +205,11 @@ class Attempts:
             # A change of password ends the old session's streams, and opens a new session.
             if await self._connection.settled_session() in (self._session, None):
                 raise error from None
-        elif not error.retryable or (error.retry_after_s or 0) > LONGEST_WAIT_S:
+        elif not error.retryable:
             raise error from None
-        if now - self._failing_since > self._connection.patience_s:
+        if patience_s is not None and (
+            now - self._failing_since > patience_s or (error.retry_after_s or 0) > LONGEST_WAIT_S
+        ):
             raise error from None
         # Jitter keeps a crowd of clients from coming back all at once.
         await asyncio.sleep((error.retry_after_s or 0) + self._pause_s * random.uniform(0.5, 1))
