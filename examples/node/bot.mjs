@@ -21,19 +21,21 @@ const protos = loadSync(
   },
 );
 const { AccountService, LobbyService, TableService } = grpc.loadPackageDefinition(protos).whist.v1;
-// Keepalive drops a dead connection, which every new stream would otherwise go on using.
-const channelOptions = { "grpc.keepalive_time_ms": 20_000, "grpc.max_reconnect_backoff_ms": 2_000 };
+const IS_HERE = /^(localhost|127(\.\d+){3}|\[::1\]):/i.test(SERVER);
+const channelOptions = {
+  // Keepalive drops a dead connection, which every new stream would otherwise go on using.
+  "grpc.keepalive_time_ms": 20_000,
+  "grpc.max_reconnect_backoff_ms": 2_000,
+  // A server that restarts may come back at another address.
+  "grpc.dns_min_time_between_resolutions_ms": 500,
+  // gRPC would otherwise use `http_proxy` even to reach this machine.
+  "grpc.enable_http_proxy": IS_HERE ? 0 : 1,
+};
 const [accounts, lobby, table] = [AccountService, LobbyService, TableService].map(
   (Service) => new Service(SERVER, grpc.credentials.createInsecure(), channelOptions),
 );
 
-const patience = setTimeout(() => giveUp(`${SERVER} has been away for a minute`), 60_000).unref();
 let session;
-
-function giveUp(why) {
-  console.error(`Giving up: ${why}`);
-  process.exit(1);
-}
 
 function headers({ gameId }) {
   const metadata = new grpc.Metadata();
@@ -54,7 +56,7 @@ function explain({ code, details, message, metadata }) {
   };
 }
 
-// Returns when it is time to try again, or throws if that would be no use.
+// Returns when it is time to try again, or throws if that would be no use. It waits for good.
 async function recoverFrom(error) {
   if (error.reason === "TOKEN_EXPIRED") {
     ({ session } = await call(accounts, "RefreshSession", { refreshToken: session.refreshToken }));
@@ -75,10 +77,7 @@ async function call(service, method, request) {
         resolve(reply),
       );
     });
-    if (!error) {
-      patience.refresh();
-      return response;
-    }
+    if (!error) return response;
     await recoverFrom(explain(error));
   }
 }
@@ -118,7 +117,6 @@ async function* listen(stream, game) {
   const silence = setTimeout(() => stream.cancel(), 45_000);
   try {
     for await (const message of stream) {
-      patience.refresh();
       // A heartbeat is no excuse for a missing answer.
       if (message.answer || !game.command) silence.refresh();
       yield message;
@@ -167,5 +165,6 @@ try {
   const outcome = result ? `I came in place ${result.standings[seat]}` : "an operator stopped it";
   console.log(`Game ${gameId}: ${outcome} after ${moves} moves of mine`);
 } catch (error) {
-  giveUp(error.message);
+  console.error(`Giving up: ${error.message}`);
+  process.exit(1);
 }

@@ -1,11 +1,13 @@
 import asyncio
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.deployment import unused_address
 from tests.support.proxy import Proxy
 from tests.support.wire import WireGame, new_id, play_out, refused, start_in_a_room
-from whist_client import Client, WhistError
+from whist_client import Client, WhistError, connection
 
 
 async def test_a_game_carries_on_through_restarts_of_the_server(node, deployment):
@@ -101,6 +103,46 @@ async def test_a_client_gives_up_when_its_patience_runs_out():
     async with Client(unused_address(), patience_s=0.2) as client:
         with pytest.raises(WhistError, match="UNAVAILABLE"):
             await client.sign_in_as_guest("Anyone")
+
+
+async def test_streams_and_calls_can_wait_for_good(node, deployment, monkeypatch):
+    hasty, other = await node.clients(2)
+    patient = await node.client(session=hasty.session, patience_s=None)
+    room_id, game_id = await start_in_a_room([hasty, other])
+    async with hasty.watch(game_id) as given_up, patient.watch(game_id) as followed:
+        days = count(1)  # One passes with each failure.
+        a_fast_clock = SimpleNamespace(monotonic=lambda: next(days) * 86_400)
+        with monkeypatch.context() as away:
+            away.setattr(connection, "time", a_fast_clock)
+            await node.stop()
+            asking = asyncio.create_task(patient.room(room_id))
+            with pytest.raises(WhistError, match="UNAVAILABLE"):
+                await given_up.result()
+            await asyncio.sleep(0.3)
+        await deployment.start("lobby", "table", "ledger", listen=node.address)
+        assert (await asking).game_id == game_id
+        played = await play_out([patient, other], game_id)
+        assert await followed.result() == await played[0].result()
+
+
+async def test_a_client_that_waits_for_good_waits_out_a_long_limit(deployment, monkeypatch):
+    node = await deployment.start(
+        "lobby", table_address=unused_address(), max_new_rooms_per_player_per_min=1
+    )
+    patient, waits = await node.client(patience_s=None), []
+
+    async def let_time_pass(seconds):
+        waits.append(seconds)
+        deployment.clock.advance(seconds)
+
+    await patient.create_room(2)
+    with refused("RATE_LIMITED"):
+        await (await node.client(session=patient.session)).create_room(2)
+    with monkeypatch.context() as patch:
+        patch.setattr(connection, "asyncio", SimpleNamespace(**vars(asyncio)))
+        patch.setattr(connection.asyncio, "sleep", let_time_pass)
+        await patient.create_room(2)
+    assert max(waits) > connection.LONGEST_WAIT_S
 
 
 async def test_nothing_hangs_once_a_game_is_left_or_its_client_is_closed(node):
