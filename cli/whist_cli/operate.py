@@ -20,6 +20,9 @@ from whist_service.process.scheduling import schedule_in_batches
 from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import credentials
 from whist_stack.certificate import read_certificate
+from whist_stack.local import check_is_data_folder, local_servers
+from whist_stack.postgres_upgrade import upgrade_postgres
+from whist_stack.shell import ignore_postgres_variables
 
 log = structlog.get_logger()
 FOLDER = click.Path(path_type=Path)
@@ -95,9 +98,25 @@ def serve(services: tuple[str, ...]) -> None:
 
 @click.command("migrate")
 @click.option("--roles-only", is_flag=True, help="Leave the database empty, to restore a dump.")
-def migrate_command(roles_only: bool) -> None:
+@click.option(
+    "--data", type=FOLDER, help="Carry this folder of `whist up` to the newest Postgres installed."
+)
+def migrate_command(roles_only: bool, data: Path | None) -> None:
     """Make the services' database roles, and bring the schemas up to date."""
-    run(migrate(_start_up(), () if roles_only else SCHEMAS))
+    if data and roles_only:
+        raise click.UsageError("--roles-only is for your own Postgres, and not for --data")
+    settings = _start_up()
+    run(_migrate_folder(data) if data else migrate(settings, () if roles_only else SCHEMAS))
+
+
+async def _migrate_folder(data: Path) -> None:
+    check_is_data_folder(data)
+    kept = await upgrade_postgres(data)
+    async with local_servers(data) as servers:
+        await migrate(servers.settings(), SCHEMAS)
+    click.echo(f"{data} is on the newest Postgres that is installed")
+    if kept:
+        click.echo(f"the old database is in {kept}; delete it once all is well")
 
 
 @click.command("secrets")
@@ -133,6 +152,7 @@ def make_secrets_command(
 def _start_up() -> Settings:
     settings = load_settings()
     configure_logs(settings.log_level)
+    ignore_postgres_variables(settings.database_url)
     for name, near in misspelt_settings().items():
         log.warning("not a setting", name=name, did_you_mean=near)
     return settings

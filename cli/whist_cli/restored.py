@@ -17,7 +17,8 @@ from whist_service.clock import system_clock
 from whist_service.postgres.schemas import migrate
 from whist_service.process.logs import configure_logs
 from whist_service.settings import SetupError, load_settings
-from whist_stack.local import local_servers
+from whist_stack.local import check_is_data_folder, local_servers
+from whist_stack.shell import ignore_postgres_variables
 from whist_table.restoring import void_live_games
 
 
@@ -34,10 +35,10 @@ async def restored(data: Path | None) -> None:
     async with AsyncExitStack() as stack:
         if data is None:
             settings = load_settings()
-        elif (data / "postgres").is_dir():
-            settings = (await stack.enter_async_context(local_servers(data))).settings()
+            ignore_postgres_variables(settings.database_url)
         else:
-            raise SetupError(f"{data} is not a data folder of `whist up`")
+            check_is_data_folder(data)
+            settings = (await stack.enter_async_context(local_servers(data))).settings()
         if settings.database_url is None:
             raise SetupError("name the database with WHIST_DATABASE_URL, or a folder with --data")
         if not (settings.seal_key and settings.lobby_database_password):

@@ -10,7 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.processes import run, server_process, whist
+from tests.support.fetching import Fetcher
+from tests.support.processes import WHIST, run, server_process, whist
+from tests.support.web_proxy import WebProxy
 from tests.support.wire import new_id, play_out, start_in_a_room
 from whist_client import Client
 
@@ -31,15 +33,45 @@ def is_gone(process):
 
 
 @pytest.fixture(scope="module")
-async def server(tmp_path_factory):
-    async with up(folder := tmp_path_factory.mktemp("up")) as process:
+async def office():
+    """A shell that is set up for other programs, with a proxy that lets nothing through."""
+    async with WebProxy() as proxy:
+        yield proxy.variables | {
+            "PGSSLMODE": "verify-full",
+            "PGSSLNEGOTIATION": "direct",
+            "PGTARGETSESSIONATTRS": "standby",
+            "PGOPTIONS": "-c default_transaction_read_only=on",
+            "GOMEMLIMIT": "plenty",
+            "LC_ALL": "de_DE.ISO-8859-1",
+        }
+    assert proxy.asked_for == []
+
+
+@pytest.fixture(scope="module")
+async def server(tmp_path_factory, office):
+    folder = tmp_path_factory.mktemp("up")
+    async with server_process(
+        *(folder / "log", "up", "--data", folder / "my data", "--port", 0),
+        whist=("sh", "-c", 'umask 027; exec "$@"', "sh", *WHIST),
+        **office | {"WHIST_BOT_PAUSE_MS": 0},
+    ) as process:
         process.folder = folder
         yield process
 
 
-async def test_demo_and_replay_show_the_same_game(server, tmp_path):
+async def test_the_gateway_reaches_the_services_from_an_office(server):
+    reply = await Fetcher(server.url).post("AccountService/SignInAsGuest", {"name": "Clerk"})
+    assert reply.json["session"]["player"]["name"] == "Clerk"
+
+
+def test_the_data_folder_is_its_owners_alone(server):
+    modes = {path: path.stat().st_mode for path in (server.folder / "my data").glob("*")}
+    assert {mode & 0o077 for mode in modes.values()} == {0}, modes
+
+
+async def test_demo_and_replay_show_the_same_game(server, office, tmp_path):
     options = ("--players", 3, "--games", 2, "--rule", "trumps=turned", "--json")
-    demo = await whist("demo", "--server", server.address, *options)
+    demo = await whist("demo", "--server", server.address, *options, **office)
     first, second = map(json.loads, demo.out.splitlines())
     assert (first["seats"], second["rules"]["trumps"]) == (3, "turned")
     variables = {"WHIST_SERVER": server.address, "XDG_CONFIG_HOME": tmp_path}
@@ -61,10 +93,10 @@ async def test_a_name_is_printed_as_text(server, tmp_path):
     assert shown.out.count("[bold]x[/bold] :smile:") >= 2
 
 
-async def test_the_readmes_bot_plays_a_game(server):
+async def test_the_readmes_bot_plays_a_game(server, office):
     bot = ROOT / "examples" / "bot.py"
     assert bot.read_text() in (ROOT / "README.md").read_text()
-    outcome = await run(sys.executable, bot, WHIST_SERVER=server.address)
+    outcome = await run(sys.executable, bot, WHIST_SERVER=server.address, **office)
     assert outcome.out.endswith(("I came in place 1\n", "I came in place 2\n")), outcome.err
 
 

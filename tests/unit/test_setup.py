@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from whist_service.access.keys import public_pem
 from whist_service.settings import Settings, SetupError, load_settings, misspelt_settings
 from whist_stack import programs
 from whist_stack.credentials import make_secrets, rotate_seal_key, share_secrets
+from whist_stack.local import local_servers
+from whist_stack.shell import ignore_postgres_variables
 
 
 @pytest.mark.parametrize(
@@ -88,3 +91,49 @@ def test_rotating_the_seal_key_keeps_each_old_public_key(tmp_path):
     assert len({file.read_text() for file in tmp_path.glob("seal_public_key*.pem")}) == 3
     private = (tmp_path / "whist_seal_key").read_text()
     assert public_pem(private) == (tmp_path / "seal_public_key.pem").read_text()
+
+
+@pytest.mark.parametrize("umask", [0o000, 0o027, 0o077, 0o277])
+def test_the_modes_of_secrets_owe_nothing_to_the_umask(tmp_path, umask):
+    usual = os.umask(umask)
+    try:
+        make_secrets(secrets := tmp_path / "new" / "secrets")
+        share_secrets(secrets, shares := tmp_path / "new" / "shares")
+    finally:
+        os.umask(usual)
+
+    def modes(paths):
+        return {path.stat().st_mode & 0o777 for path in paths}
+
+    assert modes(path for path in tmp_path.rglob("*") if path.is_dir()) == {0o700}
+    assert (modes(secrets.iterdir()), modes(shares.glob("*/*"))) == ({0o600}, {0o644})
+
+
+@pytest.mark.parametrize(
+    ("url", "keeps_tls"),
+    [
+        ("postgresql://127.0.0.1:5432/whist", False),
+        ("postgresql://localhost/whist?sslmode=verify-full", True),
+        ("postgresql://[::1]:5432,db.example.net:5432/whist", True),
+    ],
+)
+def test_of_postgress_variables_only_those_for_tls_can_count(monkeypatch, url, keeps_tls):
+    monkeypatch.setattr(os, "environ", {"PGPORT": "1", "PGSSLROOTCERT": "ca.pem", "PAGER": "less"})
+    ignore_postgres_variables(url)
+    assert set(os.environ) == ({"PAGER", "PGSSLROOTCERT"} if keeps_tls else {"PAGER"})
+
+
+@pytest.mark.parametrize(
+    ("version", "saying"),
+    [
+        ("9", r"Postgres 9, which is not installed; install it.* `whist migrate --data '.*data'`"),
+        ("99", r"Postgres 99, which is not installed; install it, or put its programs on PATH \("),
+        ("", "PG_VERSION is damaged"),
+    ],
+)
+async def test_a_folder_of_another_postgres_names_the_way_forward(tmp_path, version, saying):
+    (data := tmp_path / "my data" / "postgres" / "data").mkdir(parents=True)
+    (data / "PG_VERSION").write_text(f"{version}\n")
+    with pytest.raises(SetupError, match=saying):
+        async with local_servers(tmp_path / "my data"):
+            pass

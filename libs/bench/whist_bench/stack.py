@@ -48,7 +48,8 @@ class Stack:
         self._children[service] = child = Child(service, self._folder)
         self._running[service] = running = await self._stack.enter_async_context(AsyncExitStack())
         lock = await running.enter_async_context(child.sole_owner())
-        command = [sys.executable, "-m", "whist_cli", "serve", service]
+        # Without -P, a file in the working folder could stand in for a module.
+        command = [sys.executable, "-P", "-m", "whist_cli", "serve", service]
         await running.enter_async_context(
             child.running(command, lock, has_started, env=self._environment(service))
         )

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Final
 
 from whist_service.settings import SetupError
+from whist_stack.modes import open_private
 
 START_TIMEOUT_S: Final = 60
 STOP_TIMEOUT_S: Final = 20
@@ -58,7 +59,7 @@ class Child:
     @asynccontextmanager
     async def sole_owner(self) -> AsyncIterator[IO[str]]:
         """A lock that the server inherits, so it is free only when no earlier one is running."""
-        with self._lock_file.open("a+") as lock:
+        with open_private(self._lock_file, "a+") as lock:
             if not try_lock(lock):
                 lock.seek(0)
                 with suppress(ValueError, ProcessLookupError):
@@ -77,7 +78,7 @@ class Child:
         pass_fds: Sequence[int] = (),
         **options: Any,
     ) -> AsyncIterator[None]:
-        with self.log.open("w") as log:
+        with open_private(self.log, "w") as log:
             self.process = process = subprocess.Popen(
                 ["/bin/sh", "-c", _TETHER, "sh", *command],
                 stdin=subprocess.PIPE,
@@ -86,6 +87,7 @@ class Child:
                 pass_fds=[lock.fileno(), *pass_fds],
                 # Ctrl-C must reach us alone, so that services stop before their database does.
                 start_new_session=True,
+                umask=0o077,
                 **options,
             )
         try:

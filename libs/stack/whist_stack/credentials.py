@@ -13,6 +13,7 @@ from whist_service.access.keys import new_private_pem, public_pem
 from whist_service.access.tokens import GATEWAYS, Caller, issue_token
 from whist_service.postgres.schemas import SERVICES_WITH_A_ROLE
 from whist_service.settings import SetupError
+from whist_stack.modes import make_folder, open_private
 from whist_stack.nats_users import authorization_block, nats_user_of
 
 _ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in SERVICES_WITH_A_ROLE)
@@ -33,14 +34,14 @@ NEEDED_BY: Final = {
 
 
 def read_secret(folder: Path, setting: str) -> str:
-    return (folder / f"whist_{setting}").read_text().strip()
+    return (folder / f"whist_{setting}").read_text(encoding="utf-8").strip()
 
 
 def make_secrets(folder: Path) -> None:
     """Make those that are missing. One that exists is never replaced."""
     if (folder / "restore-unfinished").exists():
         raise SetupError("a restore did not finish; remove the volumes, and restore again")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(folder)
     for password in (*_ROLE_PASSWORDS, *_NATS_PASSWORDS.values(), *_OTHER_PASSWORDS):
         _write_once(folder / f"whist_{password}", secrets.token_hex(24))
     _make_key_pair(folder / "whist_token_key", folder / "whist_token_public_key")
@@ -122,9 +123,10 @@ def nats_authorization(folder: Path) -> str:
 
 def write_file(path: Path, text: str, mode: int = 0o600) -> None:
     """All or nothing, so that a crash cannot leave half a key."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(path.parent)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "w") as file:
+    with open_private(draft, "w") as file:
+        os.fchmod(file.fileno(), mode)
         file.write(text)
         file.flush()
         os.fsync(file.fileno())

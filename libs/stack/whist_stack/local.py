@@ -1,8 +1,8 @@
 """Everything that the services need, run from one data folder."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ import asyncpg
 from whist_service.settings import Settings, SetupError, load_settings
 from whist_stack.child import Child, free_port, try_lock
 from whist_stack.credentials import NEEDED_BY, make_secrets, nats_authorization, read_secret
+from whist_stack.modes import make_folder, open_private
 from whist_stack.nats_server import run_nats
 from whist_stack.postgres import run_postgres
 from whist_stack.programs import check_installed
+from whist_stack.shell import ignore_postgres_variables
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,28 +49,45 @@ class LocalServers:
             await asyncio.sleep(1)
 
 
-@asynccontextmanager
-async def local_servers(folder: Path) -> AsyncIterator[LocalServers]:
+def database_url_at(port: int) -> str:
+    return f"postgresql://127.0.0.1:{port}/whist"
+
+
+@contextmanager
+def own_folder(folder: Path) -> Iterator[Path]:
+    """Yields its full path once it has its secrets, and nobody else is using it."""
     check_installed()
+    ignore_postgres_variables()
     folder = folder.absolute()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (folder / "up.lock").open("a")
+        make_folder(folder)
+        lock = open_private(folder / "up.lock", "a")
     except OSError as error:
         why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise SetupError(f"cannot use {folder} as the data folder: {why}") from None
     with lock:
         if not try_lock(lock):
             raise SetupError(f"another `whist up` is already using {folder}")
-        make_secrets(secrets := folder / "secrets")
-        password = read_secret(secrets, "admin_database_password")
+        make_secrets(folder / "secrets")
+        yield folder
+
+
+@asynccontextmanager
+async def local_servers(folder: Path) -> AsyncIterator[LocalServers]:
+    with own_folder(folder) as folder:
+        password = read_secret(secrets := folder / "secrets", "admin_database_password")
         async with (
             run_nats(folder, nats_port := free_port(), nats_authorization(secrets)) as nats,
             run_postgres(folder, postgres_port := free_port(), password) as postgres,
         ):
             yield LocalServers(
                 secrets,
-                database_url=f"postgresql://127.0.0.1:{postgres_port}/whist",
+                database_url=database_url_at(postgres_port),
                 nats_url=f"nats://127.0.0.1:{nats_port}",
                 children=(postgres, nats),
             )
+
+
+def check_is_data_folder(folder: Path) -> None:
+    if not (folder / "postgres").is_dir():
+        raise SetupError(f"{folder} is not a data folder of `whist up`")

@@ -8,6 +8,7 @@ from pathlib import Path
 from whist_stack.child import Child
 from whist_stack.credentials import write_file
 from whist_stack.programs import server_program
+from whist_stack.shell import BARE_ENVIRONMENT
 
 
 @asynccontextmanager
@@ -19,7 +20,10 @@ async def run_nats(folder: Path, port: int, authorization: str) -> AsyncIterator
         *("--addr", "127.0.0.1", "--port", str(port)),
         *("--jetstream", "--store_dir", str(config.parent)),
     ]
-    async with child.sole_owner() as lock, child.running(command, lock, lambda: _is_ready(port)):
+    async with (
+        child.sole_owner() as lock,
+        child.running(command, lock, lambda: _is_ready(port), env=BARE_ENVIRONMENT),
+    ):
         yield child
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import os
 import pwd
+import shlex
 import shutil
 import subprocess
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import asyncpg
 
@@ -16,22 +17,36 @@ from whist_service.postgres.database import OUTAGES
 from whist_service.settings import SetupError
 from whist_stack.child import Child
 from whist_stack.credentials import write_file
-from whist_stack.programs import postgres_folders
+from whist_stack.modes import make_folder
+from whist_stack.programs import installed_postgres, postgres_folders
+from whist_stack.shell import BARE_ENVIRONMENT
+
+DATA: Final = "data"
+UPGRADED: Final = "upgraded"
+"""Where a copy for a newer Postgres is made. It takes the place of `DATA` once it is whole."""
 
 
 @asynccontextmanager
-async def run_postgres(folder: Path, port: int, password: str) -> AsyncIterator[Child]:
+async def run_postgres(
+    folder: Path, port: int, password: str, instead: tuple[str, Path] | None = None
+) -> AsyncIterator[Child]:
+    """`instead` names another database than the folder's own, and the programs to run it."""
     child, home = Child("postgres", folder), folder / "postgres"
-    home.mkdir(mode=0o700, exist_ok=True)
-    programs = _programs_for(home / "data")
+    make_folder(home)
+    if (home / UPGRADED).exists() and not (home / DATA).exists():
+        (home / UPGRADED).rename(home / DATA)  # An upgrade was cut off at its last step.
+    data, programs = instead or (DATA, _programs_for(folder))
     async with child.sole_owner() as lock:
         with _as_postgres_user(home) as (reachable_home, options):
-            if not (home / "data").exists():
+            if not (home / data).exists():
                 await asyncio.to_thread(_init, programs, home, reachable_home, password, options)
+                (home / "new").rename(home / data)
+            # Postgres refuses a folder that others can write, and a copy may have made it so.
+            (home / data).chmod(0o700)
             # We hold the lock, so this is left from a crash; its pid may be someone else's by now.
-            (home / "data" / "postmaster.pid").unlink(missing_ok=True)
+            (home / data / "postmaster.pid").unlink(missing_ok=True)
             command = [
-                *(str(programs / "postgres"), "-D", f"{reachable_home}/data", "-p", str(port)),
+                *(str(programs / "postgres"), "-D", f"{reachable_home}/{data}", "-p", str(port)),
                 *("-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories="),
             ]
             async with child.running(command, lock, lambda: _is_ready(port, password), **options):
@@ -44,7 +59,7 @@ def _as_postgres_user(home: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
     So root hands it an open descriptor of its own folder, which Linux lets it use as a path.
     """
-    options: dict[str, Any] = {"cwd": "/", "env": {"PATH": os.defpath, "LC_ALL": "C"}}
+    options: dict[str, Any] = {"cwd": "/", "env": BARE_ENVIRONMENT}
     if os.geteuid() != 0:
         yield str(home), options
         return
@@ -82,20 +97,29 @@ def _init(
     (home / "password").unlink()
     if result.returncode:
         raise SetupError(f"initdb failed: {' '.join(result.stderr.split())}")
-    (home / "new").rename(home / "data")
 
 
-def _programs_for(data: Path) -> Path:
+def major_of_data(data: Path) -> int:
+    if not (text := (data / "PG_VERSION").read_bytes().strip()).isdigit():
+        raise SetupError(f"{data / 'PG_VERSION'} is damaged; it should hold Postgres's version")
+    return int(text)
+
+
+def _programs_for(folder: Path) -> Path:
     """Data can be opened only by the major version that made it."""
-    folders = postgres_folders()
-    if not data.exists():
-        return folders[0]
-    major = (data / "PG_VERSION").read_text().strip()
-    for folder in folders:
-        version = subprocess.check_output([folder / "postgres", "--version"], text=True)
-        if f") {major}." in version:
-            return folder
-    raise SetupError(f"{data} was made by Postgres {major}, which is not installed")
+    if not (data := folder / "postgres" / DATA).exists():
+        return postgres_folders()[0]
+    installed, major = installed_postgres(), major_of_data(data)
+    if major in installed:
+        return installed[major]
+    advice = "install it, or put its programs on PATH"
+    if (newest := max(installed)) > major:
+        command = shlex.join(["whist", "migrate", "--data", str(folder)])
+        advice += f", and then `{command}` will carry the folder over to Postgres {newest}"
+    raise SetupError(
+        f"{data} was made by Postgres {major}, which is not installed; {advice} "
+        "(see docs/operators/upgrading.md)"
+    )
 
 
 async def _is_ready(port: int, password: str) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Final
 
 from whist_service.settings import SetupError
+from whist_stack.shell import BARE_ENVIRONMENT
 
 _POSTGRES_PLACES: Final = (
     "usr/lib/postgresql/*/bin",
@@ -29,11 +30,25 @@ _OTHER_PLACES: Final = (
 
 
 def postgres_folders(root: Path = Path("/")) -> list[Path]:
-    """Each folder that has Postgres's server programs: the one on PATH, then newest first."""
+    """Each folder that has Postgres's server programs: those on PATH, then newest first."""
     installed = [folder for place in _POSTGRES_PLACES for folder in root.glob(place)]
     installed.sort(key=lambda f: [int(n) for n in re.findall(r"\d+", f.parent.name)], reverse=True)
-    on_path = [Path(found).resolve().parent] if (found := shutil.which("initdb")) else []
+    found = (shutil.which("initdb", path=each) for each in os.get_exec_path())
+    on_path = [Path(initdb).resolve().parent for initdb in found if initdb]
     return [folder for folder in on_path + installed if (folder / "postgres").exists()]
+
+
+def installed_postgres() -> dict[int, Path]:
+    """The first such folder of each major version that runs."""
+    by_major: dict[int, Path] = {}
+    for folder in postgres_folders():
+        command = [str(folder / "postgres"), "--version"]
+        said = subprocess.run(command, env=BARE_ENVIRONMENT, capture_output=True, check=False)
+        if major := re.search(rb"\d+", said.stdout):
+            by_major.setdefault(int(major[0]), folder)
+    if not by_major:
+        raise SetupError("no Postgres that is installed will run; try `postgres --version`")
+    return by_major
 
 
 def server_program(name: str, root: Path = Path("/")) -> str | None:
