@@ -13,6 +13,7 @@ import structlog
 
 from whist_service.postgres.database import OUTAGES, TIMEOUT_S, Connection, cannot_connect, role_of
 from whist_service.postgres.queries import Fetches, queries_beside
+from whist_service.postgres.scram import scram_verifier
 from whist_service.settings import Settings, SetupError
 
 log = structlog.get_logger()
@@ -26,12 +27,22 @@ _OLDEST_SERVED: Final = re.compile(r"-- oldest served: (\d+)\n")
 class Schema:
     name: str
     package: str
-    """Its `migrations` folder holds files such as `0001_rooms.sql`."""
+    """Its `migrations` folder holds files such as `0001_rooms.sql`, which are applied once. It may
+    also hold `after_migrating.sql`, which is applied every time."""
 
     @cached_property
     def migrations(self) -> list[tuple[int, str]]:
+        numbered = ((name[:4], text) for name, text in self._files.items())
+        return sorted((int(number), text) for number, text in numbered if number.isdigit())
+
+    @property
+    def after_migrating(self) -> str | None:
+        return self._files.get("after_migrating.sql")
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
         files = resources.files(self.package).joinpath("migrations").iterdir()
-        return sorted((int(f.name[:4]), f.read_text()) for f in files if f.name.endswith(".sql"))
+        return {f.name: f.read_text(encoding="utf-8") for f in files if f.name.endswith(".sql")}
 
 
 async def migrate(settings: Settings, schemas: Iterable[Schema]) -> None:
@@ -63,7 +74,8 @@ async def _set_up_roles(connection: Connection, settings: Settings) -> None:
         password = secret.get_secret_value() if secret else None
         if password and await SQL.is_in_use(connection, role=role):
             await _check_is_current(settings, role, password)
-        await connection.execute(await SQL.role_statement(connection, role=role, password=password))
+        verifier = scram_verifier(password) if password else None
+        await connection.execute(await SQL.role_statement(connection, role=role, verifier=verifier))
 
 
 async def _check_is_current(settings: Settings, role: str, password: str) -> None:
@@ -92,6 +104,8 @@ async def _upgrade(connection: Connection, schema: Schema) -> None:
             except asyncpg.LockNotAvailableError:
                 log.info("a migration is waiting for a backup or a query", schema=schema.name)
                 await asyncio.sleep(2)
+    if schema.after_migrating:
+        await connection.execute(schema.after_migrating)
 
 
 async def check_schemas(database: Fetches, schemas: Iterable[Schema]) -> None:

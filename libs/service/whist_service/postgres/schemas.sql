@@ -21,13 +21,13 @@ grant select on whist.migrations to public;
 -- Running replicas queue behind a migration that waits for a lock, so it gives way and tries again.
 set local lock_timeout = '300ms';
 
--- name: role_statement(role, password)$
--- DDL takes no parameters, so Postgres itself quotes the name and the password.
+-- name: role_statement(role, verifier)$
+-- DDL takes no parameters, so Postgres itself quotes the name and the verifier.
 select format(
     '%s role %I login %s',
     case when exists (select from pg_roles where rolname = :role::text)
         then 'alter' else 'create' end, :role::text,
-    case when :password::text is not null then format('password %L', :password::text) end
+    case when :verifier::text is not null then format('password %L', :verifier::text) end
 );
 
 -- name: is_in_use(role)$
