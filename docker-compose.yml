@@ -12,6 +12,8 @@ x-behind-the-edge: &behind-the-edge
   WHIST_TABLE_ADDRESS: edge:7401
   WHIST_LEDGER_ADDRESS: edge:7401
   WHIST_SERVER: edge:7401
+  # Docker hands its own proxy to every container, and `whist --local` would use it.
+  no_grpc_proxy: edge
   WHIST_DRAIN_NOTICE_S: ${WHIST_DRAIN_NOTICE_S:-2}
 
 x-whist: &whist
@@ -76,6 +78,27 @@ services:
         read_only: true
         bind: { create_host_path: false }
 
+  # Copies the servers' files to where each can read them. In a clone they may be private.
+  config:
+    <<: *container
+    image: ${WHIST_IMAGE:-knockout-whist:local}
+    pull_policy: never
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        rm -rf /config/*
+        cd /deploy
+        cp -RL grafana haproxy.cfg nats.conf prometheus ready.sh /config
+        chmod -R u=rwX,go=rX /config
+    user: root
+    cap_drop: [ALL]
+    cap_add: [DAC_OVERRIDE]
+    network_mode: none
+    volumes: [./deploy:/deploy:ro, config:/config]
+    depends_on:
+      # Only so that the image has been built.
+      secrets: { condition: service_completed_successfully }
+
   postgres:
     <<: *container
     image: postgres:17.6
@@ -100,16 +123,14 @@ services:
     <<: *container
     image: nats:2.11.9-alpine
     restart: unless-stopped
-    command: --config /etc/whist/nats.conf
+    command: --config /config/nats.conf
     cap_drop: [ALL]
-    volumes:
-      - nats:/data
-      - nats-secrets:/etc/whist/secrets:ro
-      - ./deploy/nats.conf:/etc/whist/nats.conf:ro
+    volumes: [nats:/data, nats-secrets:/secrets:ro, config:/config:ro]
     depends_on:
-      secrets: { condition: service_completed_successfully }
+      config: { condition: service_completed_successfully }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      # "-Y off" keeps it from using a proxy.
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8222/healthz"]
       interval: 5s
       start_period: 30s
 
@@ -155,6 +176,7 @@ services:
   edge:
     <<: *container
     image: haproxy:3.2.6
+    command: haproxy -W -db -f /config/haproxy.cfg
     restart: unless-stopped
     cap_drop: [ALL]
     # Its usual signal waits for streams, and these may last for days.
@@ -162,17 +184,15 @@ services:
     ports: ["${WHIST_PUBLISH:-127.0.0.1:7400}:7400"]
     environment:
       WHIST_TLS: ${WHIST_TLS_CERTIFICATE:+on}
-    volumes:
-      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
-      - ./deploy/ready.sh:/ready.sh:ro
-      - edge-secrets:/secrets:ro
+    volumes: [edge-secrets:/secrets:ro, config:/config:ro]
     depends_on:
+      config: { condition: service_completed_successfully }
       lobby: { condition: service_healthy }
       table: { condition: service_healthy }
       ledger: { condition: service_healthy }
       web: { condition: service_healthy }
     healthcheck:
-      test: [CMD, bash, /ready.sh]
+      test: [CMD, bash, /config/ready.sh]
       interval: 2s
       timeout: 3s
       start_period: 30s
@@ -189,9 +209,12 @@ services:
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0
     restart: unless-stopped
-    volumes: [prometheus:/prometheus, ./deploy/prometheus:/etc/prometheus:ro]
+    command: --config.file=/config/prometheus/prometheus.yml --storage.tsdb.path=/prometheus
+    volumes: [prometheus:/prometheus, config:/config:ro]
+    depends_on:
+      config: { condition: service_completed_successfully }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
       interval: 5s
       start_period: 30s
 
@@ -203,16 +226,15 @@ services:
     ports: ["${WHIST_PUBLISH_GRAFANA:-127.0.0.1:3000}:3000"]
     environment:
       GF_SECURITY_ADMIN_PASSWORD__FILE: /secrets/whist_grafana_password
-      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/provisioning/dashboards/whist.json
+      GF_PATHS_PROVISIONING: /config/grafana
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /config/grafana/dashboards/whist.json
       GF_ANALYTICS_REPORTING_ENABLED: "false"
-    volumes:
-      - grafana:/var/lib/grafana
-      - grafana-secrets:/secrets:ro
-      - ./deploy/grafana:/etc/grafana/provisioning:ro
+      NO_PROXY: prometheus
+    volumes: [grafana:/var/lib/grafana, grafana-secrets:/secrets:ro, config:/config:ro]
     depends_on:
-      secrets: { condition: service_completed_successfully }
+      config: { condition: service_completed_successfully }
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:3000/api/health"]
       interval: 5s
       start_period: 60s
 
@@ -221,6 +243,7 @@ volumes:
   nats:
   prometheus:
   grafana:
+  config:
   secrets:
   postgres-secrets:
   nats-secrets:

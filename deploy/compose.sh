@@ -1,4 +1,5 @@
 # Sourced by the scripts beside it. They act on the same project as `docker compose` would.
+unset CDPATH # With it, cd may go elsewhere, and prints where.
 project_folder=$(cd "$(dirname "$0")/.." && pwd)
 
 compose() {

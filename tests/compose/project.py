@@ -21,6 +21,8 @@ class Project:
         self.folder, self.name, self._engine = folder, f"whist-test-{uuid.uuid4().hex[:8]}", engine
         shutil.copy(ROOT / "docker-compose.yml", folder)
         shutil.copytree(ROOT / "deploy", folder / "deploy")
+        for path in (folder / "deploy", *(folder / "deploy").rglob("*")):
+            path.chmod(path.stat().st_mode & 0o700)  # As in a clone made under umask 077.
         self._settings = {}
         self.set(WHIST_IMAGE=IMAGE, WHIST_PUBLISH="127.0.0.1:")
 

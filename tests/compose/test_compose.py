@@ -153,6 +153,64 @@ async def test_health_checks_fail_without_postgres_and_play_resumes_with_it(proj
         await play_out(players, (await start_in_a_room(players))[1])
 
 
+async def test_a_proxy_changes_nothing_and_changed_files_apply(project):
+    # Docker gives its own proxy to every container. Nothing listens at this one.
+    proxy = {"environment": dict.fromkeys(("http_proxy", "https_proxy"), "http://127.0.0.1:3128")}
+    services = dict.fromkeys(("nats", "lobby", "table", "ledger", "web", "edge"), proxy)
+    (project.folder / "office.yml").write_text(json.dumps({"services": services}))
+    project.set(COMPOSE_FILE="docker-compose.yml:office.yml")
+    await project.up()
+    await project.compose("exec -T lobby whist demo")
+    assert (await audit(project))["finished"] == 1
+    browser = Fetcher(f"http://{project.edges()[0]}/")
+    assert (await browser.post("AccountService/SignInAsGuest", {})).status == 200
+
+    edge, nats = (project.folder / "deploy" / name for name in ("haproxy.cfg", "nats.conf"))
+    header = "    http-response set-header x-club ours\n"
+    edge.write_text(
+        edge.read_text().replace(
+            "backend web from replicas\n", f"backend web from replicas\n{header}"
+        )
+    )
+    nats.write_text(f"{nats.read_text()}server_name: renamed\n")
+    await project.compose("up --detach --no-build")
+    await project.compose("restart nats edge")
+    await project.up()
+    assert "renamed" in await project.compose("logs nats")
+    browser = Fetcher(f"http://{project.edges()[0]}/")
+    assert (await browser.request("GET", "")).headers["x-club"] == "ours"
+
+
+async def test_the_gateway_finds_an_edge_that_has_moved(project):
+    async def signs_in():
+        browser = Fetcher(f"http://{project.edges()[0]}/")
+        return (await browser.post("AccountService/SignInAsGuest", {})).status
+
+    await project.up()
+    assert await signs_in() == 200
+    await project.compose("rm --stop --force edge")
+    await project.up()
+    # The call that finds the old address gone may fail. The retry of it must not.
+    await signs_in()
+    assert await signs_in() == 200
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("'pa$$w${or}d #1'", "pa$$w${or}d #1"), ('"it\'s \\$5"', "it's $5")]
+)
+async def test_a_password_that_is_quoted_as_the_manual_says_arrives_whole(project, written, meant):
+    project.set(
+        COMPOSE_FILE="docker-compose.yml:deploy/outside.yml",
+        WHIST_DATABASE_URL="postgresql://database:5432/games",
+        WHIST_NATS_URL="nats://nats1:4222",
+        WHIST_ADMIN_DATABASE_PASSWORD=written,
+        WHIST_NATS_PASSWORD=written,
+    )
+    names = "WHIST_ADMIN_DATABASE_PASSWORD WHIST_NATS_PASSWORD"
+    seen = await project.compose(f"run --rm -T --no-deps --entrypoint printenv migrate {names}")
+    assert seen.splitlines() == [meant, meant]
+
+
 async def test_every_service_scales_and_the_edges_speak_tls(project):
     certificate, key = self_signed()
     (trusted := project.folder / "ca.pem").write_text(certificate)

@@ -1,4 +1,4 @@
 apiVersion: 1
 providers:
   - name: whist
-    options: { path: /etc/grafana/provisioning/dashboards }
+    options: { path: /config/grafana/dashboards }
