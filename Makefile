@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo up test test-releases test-browser test-compose simulation chaos lint protos pins servers
+.PHONY: demo up test test-releases test-browser test-compose test-postgres-upgrade simulation chaos lint protos pins servers
 
 demo: .venv/installed servers  ## Play a game on a throwaway stack.
 	@$(BIN)/whist demo $(ARGS)
@@ -22,6 +22,9 @@ test-browser: .venv/installed-dev node_modules  ## Play and replay in Chromium.
 
 test-compose: .venv/installed-dev servers  ## Try docker-compose.yml, on the engine at DOCKER_HOST.
 	$(BIN)/pytest tests/compose $(ARGS)
+
+test-postgres-upgrade: .venv/installed-dev servers  ## Needs two major versions of Postgres.
+	$(BIN)/pytest tests/postgres_upgrade $(ARGS)
 
 simulation: .venv/installed-dev  ## Play through faults in virtual time, from a seed.
 	@exec $(BIN)/python -m tests.simulation $(ARGS)

@@ -5,8 +5,11 @@ import sys
 
 import click
 
+from whist_cli.shell import ignore_other_programs_variables
+
 
 def main() -> None:
+    ignore_other_programs_variables()
     # gRPC reads these as it is imported. Its own log lines would otherwise mix with ours.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")

@@ -41,6 +41,9 @@ async def office():
             "PGSSLNEGOTIATION": "direct",
             "PGTARGETSESSIONATTRS": "standby",
             "PGOPTIONS": "-c default_transaction_read_only=on",
+            "GRPC_TRACE": "all",
+            "PROMETHEUS_MULTIPROC_DIR": "/no/such/folder",
+            "WEB_CONCURRENCY": "auto",
             "GOMEMLIMIT": "plenty",
             "LC_ALL": "de_DE.ISO-8859-1",
         }

@@ -61,7 +61,7 @@ class Crowd:
         while True:
             table = random.choice(self.tables)
             watcher = guest or random.choice(table.seats).guest  # Only players see a private game.
-            async with open_channel(self._addresses.table, self._addresses.tls_ca) as channel:
+            async with self._channel_to(self._addresses.table) as channel:
                 connection = Connection(channel, await watcher.fresh_session(), None, PATIENCE_S)
                 updates = GameStream(connection, table.games[-1].id, to_play=False).updates()
                 with suppress(TimeoutError):
@@ -97,8 +97,11 @@ class Crowd:
                     raise
                 await asyncio.sleep(error.retry_after_s or 1)  # Longer than the SDK would wait.
 
+    def _channel_to(self, address: str) -> grpc.aio.Channel:
+        return open_channel(address, self._addresses.tls_ca, may_be_distant=True)
+
     def _open(self, address: str) -> grpc.aio.Channel:
-        channel = open_channel(address, self._addresses.tls_ca)
+        channel = self._channel_to(address)
         self._stack.push_async_callback(channel.close, None)
         return channel
 
