@@ -70,6 +70,12 @@ groups:
         annotations:
           summary: The clock at {{ $labels.instance }}, or Postgres's, was wrong.
 
+      - alert: WhistGamesAhead
+        expr: max(whist_games_ahead_seconds) > 10
+        labels: { severity: warning }
+        annotations:
+          summary: Games are ahead of the time of day, since a clock was set back.
+
       # A replica may meet the game as it starts, before Prometheus has seen its count at nought.
       - alert: WhistGameSetAside
         expr: |

@@ -26,6 +26,7 @@ tests:
       - { series: whist_streams_limit, values: 100+0x20 }
       - { series: 'whist_errors_logged_total{job="table"}', values: 3+0x20 }
       - { series: whist_clock_disagreements_total, values: 3+0x20 }
+      - { series: whist_games_ahead_seconds, values: 1+0x20 }
       - { series: whist_games_set_aside_total, values: 0+0x20 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 9m, exp_samples: [] }
@@ -52,6 +53,7 @@ tests:
       - { series: whist_streams_limit, values: 100+0x20 }
       - { series: 'whist_errors_logged_total{job="table"}', values: 0+1x20 }
       - { series: whist_clock_disagreements_total, values: 0+0x9 2+0x10 }
+      - { series: whist_games_ahead_seconds, values: 3600+0x20 }
       - { series: whist_games_set_aside_total, values: 0+0x9 1+0x10 }
     promql_expr_test:
       - expr: count by (alertname, job) (ALERTS{alertstate="firing"})
@@ -69,6 +71,7 @@ tests:
           - { labels: '{alertname="WhistCommitsSlow"}', value: 1 }
           - { labels: '{alertname="WhistClocksLate"}', value: 1 }
           - { labels: '{alertname="WhistClockWrong"}', value: 1 }
+          - { labels: '{alertname="WhistGamesAhead"}', value: 1 }
           - { labels: '{alertname="WhistGameSetAside"}', value: 1 }
           - { labels: '{alertname="WhistLedgerBehind"}', value: 1 }
           - { labels: '{alertname="WhistStreamsNearLimit"}', value: 1 }

@@ -36,3 +36,17 @@ async def test_a_game_that_cannot_be_read_is_set_aside_with_an_alert(deployment,
     await node.stop()
     ruling = Ruling(act_id=new_id(), operator_id=new_id())
     assert await void_live_games(deployment.settings(), ruling, deployment.clock) == 1
+
+
+async def test_a_live_game_whose_events_are_gone_raises_the_alert(deployment):
+    node = await deployment.start("lobby", "table")
+    bad = await WireGame.dealt(node)
+    await node.stop()
+    await deployment.as_dishonest_dba("delete from eventlog.events where game_id = $1", bad.id)
+    await deployment.start("table", monitoring_listen=(port := unused_address()))
+    deployment.clock.advance(120)
+
+    async def is_set_aside():
+        return (await scrape(port))["whist_games_set_aside_total"]
+
+    assert await eventually(is_set_aside) == 1

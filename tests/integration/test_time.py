@@ -14,6 +14,7 @@ from whist.v1.quick_match_pb2 import JoinQueueRequest, WatchTicketRequest
 from whist_cli.stack import SERVICES
 from whist_service.clock import to_ms
 from whist_service.process.host import serving
+from whist_service.process.readiness import Readiness
 from whist_stack.probes import http_get
 
 DAY_S = 86_400
@@ -109,7 +110,7 @@ async def test_the_lobby_goes_on_when_the_clock_is_set_back(deployment):
         pass
 
 
-@pytest.mark.parametrize("part", ["gateway", "edge"])
+@pytest.mark.parametrize("part", ["gateway", "lobby", "edge"])
 async def test_a_silent_part_holds_the_clock_and_then_earns_a_fresh_one(deployment, part):
     port = unused_address()
     node = await deployment.start("lobby", "table", monitoring_listen=port, **NOTICING_OUTAGES)
@@ -119,6 +120,8 @@ async def test_a_silent_part_holds_the_clock_and_then_earns_a_fresh_one(deployme
     async def be_heard_once():
         if part == "edge":
             await http_get(port, "/ready?from=edge")
+        elif part == "lobby":
+            await (await deployment.start("lobby", table_address=node.address)).stop()
         else:
             token = deployment.settings().gateway_token
             await (await deployment.start_web(node, gateway_token=token)).stop()
@@ -132,6 +135,18 @@ async def test_a_silent_part_holds_the_clock_and_then_earns_a_fresh_one(deployme
     await next_beat(deployment)
     extended = (await timeline.next_after(update.sequence)).clock_extended
     assert extended.deadline.ToMilliseconds() == deployment.clock() + 5000
+
+
+def test_a_part_that_no_longer_hears_the_edge_cannot_serve_players():
+    now_ms = 0
+    readiness = Readiness(lambda: now_ms)
+    now_ms += 5000
+    assert readiness.can_serve_players()  # There may be no edge.
+    readiness.hear_the_edge()
+    now_ms += 5000
+    assert not readiness.can_serve_players()
+    readiness.hear_the_edge()
+    assert readiness.can_serve_players()
 
 
 async def test_commits_that_cannot_get_through_are_an_outage_though_the_heartbeat_goes_on(

@@ -18,6 +18,7 @@ TWICE = "a command is in the log twice"
 REFUSED_YET_STORED = "a refused command is in the log"
 STUCK = "the game did not end"
 LOST_A_TURN = "a player who was there lost a turn"
+FALSE_OUTAGE = "a turn got a fresh clock with no outage"
 WRONG_TIME = "a wrong clock's time is in the log"
 UNVERIFIED = "the record does not verify"
 
@@ -47,8 +48,9 @@ async def check_game(world, story):
             complaints += check_sight(views, sight.events, sight.seat, sight.stayed, log)
     times = [postgres.landed_at[story.id, event.sequence] for event in log]
     complaints += check_turns(story, log, times, world.faults.spells)
-    if not {"jump_every_clock", "suspend_machine"} & {*world.faults.fired}:
-        complaints += check_times(log, times)
+    complaints += check_times(log, times, world.faults.misled_at)
+    if times[0] > world.faults.forgotten_at and any(e.HasField("clock_extended") for e in log):
+        complaints.append(FALSE_OUTAGE)
     return complaints
 
 
@@ -105,9 +107,9 @@ def _was_crowded_out(since, until, allowed_s, spells):
     return lost_s >= allowed_s - RECOVERY_S
 
 
-def check_times(log, times):
+def check_times(log, times, misled_at):
     """An event is timed when it is decided, and may take a while to land."""
     for event, at in zip(log, times, strict=True):
-        if not -30 < (milliseconds(event.time) - START_MS) / 1000 - at < 3:
+        if at < misled_at and not -30 < (milliseconds(event.time) - START_MS) / 1000 - at < 3:
             yield WRONG_TIME
             return

@@ -7,8 +7,10 @@ from math import inf
 
 from tests.simulation.loop import now
 from tests.simulation.servers import Replica
+from whist_service.process.steady_clock import BELIEVE_A_JUMP_AFTER_MS
 
 DAY_S = 86_400
+BELIEVED_AFTER_S = BELIEVE_A_JUMP_AFTER_MS / 1000
 
 
 @dataclass
@@ -24,6 +26,9 @@ class Spell:
 class Faults:
     def __init__(self, world):
         self.spells, self.fired = [], []
+        self.misled_at = self.forgotten_at = inf
+        """From when no replica could know the true time, and when faults had no more effect."""
+        self._clocks_change_until = 0
         self._world, self._random = world, world.random
         kinds = [getattr(self, name) for name in KINDS if world.gateway or "gateway" not in name]
         # Each round leaves some out, so that no common fault always hides a rare one.
@@ -38,6 +43,15 @@ class Faults:
                     storm.create_task(self._fire(kind, random.randrange(len(self._world.machines))))
                     await asyncio.sleep(random.expovariate(1))
             await asyncio.sleep(random.uniform(0, 8))
+
+    def mislead(self, after_s):
+        self.misled_at = min(self.misled_at, now() + after_s)
+
+    async def until_forgotten(self):
+        for machine in self._world.machines:
+            machine.commit_mishaps.clear()
+        await asyncio.sleep(max(self._clocks_change_until + BELIEVED_AFTER_S + 10 - now(), 10))
+        self.forgotten_at = now()
 
     async def crash_replica(self, machine):
         replica = await self._between_two_steps(machine)
@@ -62,7 +76,9 @@ class Faults:
 
     async def suspend_machine(self, machine):
         """A pause that the machine's monotonic clock misses."""
+        self.mislead(after_s=0)
         await self.pause_replica(machine, rate=0)
+        self._clocks_change_until = max(self._clocks_change_until, now())
 
     async def partition_postgres(self, machine):
         await self._cut(self._either_or_both(machine.to_postgres))
@@ -119,15 +135,25 @@ class Faults:
         machine.clock_error_ms -= error_ms
 
     async def jump_every_clock(self, _):
-        """As on a single machine. Sometimes it is put right late, and sometimes never."""
-        everyone, error_ms = [self._world.postgres, *self._world.machines], self._clock_error_ms()
+        """As on a single machine."""
+        self._jump([self._world.postgres, *self._world.machines])
+
+    async def jump_postgres_clock(self, _):
+        self._jump([self._world.postgres])
+
+    def _jump(self, everyone):
+        """Sometimes it is put right late, and sometimes never."""
+        error_ms, wait_s = self._clock_error_ms(), self._random.choice((1, 1, 10, 10, 100, None))
 
         def set_clocks(by_ms):
             for each in everyone:
                 each.clock_error_ms += by_ms
 
         set_clocks(error_ms)
-        if (wait_s := self._random.choice((1, 10, 100, None))) is not None:
+        self._clocks_change_until = max(self._clocks_change_until, now() + (wait_s or 0))
+        if (wait_s or inf) > BELIEVED_AFTER_S:
+            self.mislead(BELIEVED_AFTER_S)
+        if wait_s:
             asyncio.get_running_loop().call_later(wait_s, set_clocks, -error_ms)
 
     async def _fire(self, kind, number):
@@ -188,4 +214,5 @@ class Faults:
             machine.replica = Replica(machine)
 
 
-KINDS = [name for name in vars(Faults) if not name.startswith("_") and name != "fire"]
+_NO_FAULTS = ("_", "fire", "mislead", "until_forgotten")
+KINDS = [name for name in vars(Faults) if not name.startswith(_NO_FAULTS)]

@@ -68,7 +68,7 @@ class RemoteStore:
         is_commit = method.__name__ == "append" and any(each.events for each in arguments[0])
 
         def arrive(is_answered=True):
-            outcome = self._postgres.run(method, arguments)
+            outcome = self._postgres.run(method, arguments, self._replica.machine.name)
             if is_answered:
                 self._link.back.send(settle, answer, outcome)
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
 from tests.simulation.loop import now
 from tests.simulation.transport import ask
@@ -127,7 +128,7 @@ class Player(Viewer):
             with suppress(TimeoutError):
                 async with asyncio.timeout(self.random.uniform(0, 30)):
                     return await self._play()
-            self.story.absences.append(absence := [self.seat, now(), float("inf")])
+            self.story.absences.append(absence := [self.seat, now(), inf])
             if self.random.random() < 0.4:
                 return None
             await asyncio.sleep(self.random.uniform(0, 40))
@@ -200,7 +201,6 @@ class Player(Viewer):
 async def hold_a_game(world):
     """From its opening until each of its clients has seen its end or walked away."""
     random, story = world.random, Story(world.new_id())
-    world.stories.append(story)
     players = [Player(world, story, seat) for seat in range(random.randint(1, 4))]
     bots = [random.choice(("easy", "normal")) for _ in range(random.randint(len(players) == 1, 2))]
     setup = GameSetup(
@@ -209,8 +209,7 @@ async def hold_a_game(world):
         visibility=VISIBILITY_PUBLIC,
         turn_timeout={"seconds": random.choice((5, 5, 10, 30))},
     )
-    await Client(world, story.id).insist("OpenGame", OpenGameRequest(game_id=story.id, setup=setup))
-    story.opened_at = now()
+    await _open(world, story, setup)
     async with asyncio.TaskGroup() as group:
         for player in players:
             group.create_task(player.take_part())
@@ -218,6 +217,22 @@ async def hold_a_game(world):
             group.create_task(_after(random.uniform(0, 20), Viewer(world, story).follow))
         if random.random() < 0.05:
             group.create_task(_after(random.uniform(0, 20), lambda: _void(world, story.id)))
+
+
+async def open_an_abandoned_game(world):
+    setup = GameSetup(
+        seats=[{"player_id": world.new_id()} for _ in range(2)],
+        rules=encode_rules(HouseRules(starting_cards=1)),
+        visibility=VISIBILITY_PUBLIC,
+        turn_timeout={"seconds": 5},
+    )
+    await _open(world, Story(world.new_id(), absences=[[0, 0, inf], [1, 0, inf]]), setup)
+
+
+async def _open(world, story, setup):
+    world.stories.append(story)
+    await Client(world, story.id).insist("OpenGame", OpenGameRequest(game_id=story.id, setup=setup))
+    story.opened_at = now()
 
 
 async def _after(wait_s, work):

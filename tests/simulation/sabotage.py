@@ -8,7 +8,7 @@ from whist_protocol.errors import Reason, WhistError
 from whist_service.process.steady_clock import SteadyClock
 from whist_table import api
 from whist_table.game import deadlines
-from whist_table.replica import notices, playing, runner, timekeeper
+from whist_table.replica import notices, outages, playing, runner, timekeeper
 
 
 def trust_each_machines_clock():
@@ -83,6 +83,10 @@ def rely_on_notices():
     notices.Follower.poll = notices.Follower.catch_up
 
 
+def wait_for_parts_that_were_replaced():
+    outages.REPLACED_AFTER_MS = outages.RETIRED_AFTER_MS
+
+
 def extend_clocks_without_end():
     deadlines.MAX_EXTENSIONS = 99
 
@@ -90,6 +94,7 @@ def extend_clocks_without_end():
 SABOTAGES = {
     "wrong-clock": (trust_each_machines_clock, checks.STUCK),
     "narrow-outages": (count_only_gaps_in_the_heartbeat, checks.LOST_A_TURN),
+    "endless-outage": (wait_for_parts_that_were_replaced, checks.FALSE_OUTAGE),
     "no-deduplication": (forget_request_ids, checks.REFUSED_YET_STORED),
     "hopeful-commit": (acknowledge_an_unknown_commit, checks.LOST),
     "hopeless-commit": (refuse_an_unknown_commit, checks.REFUSED_YET_STORED),

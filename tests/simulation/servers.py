@@ -10,6 +10,7 @@ from tests.simulation.loop import Process, now
 from tests.simulation.network import Link, RemoteBus, RemoteStore
 from tests.support.forgery import KEY, START_MS
 from tests.support.memory_store import MemoryStore
+from whist.v1.events_pb2 import Actor
 from whist_bots import STRATEGIES
 from whist_fairness.proofs import Signer
 from whist_protocol.errors import WhistError
@@ -37,7 +38,7 @@ class Postgres(MemoryStore):
     async def clock(self):
         return true_ms() + self.clock_error_ms
 
-    def run(self, method, arguments):
+    def run(self, method, arguments, writer):
         """No method waits, so each is done in one step, as a transaction would be."""
         if self.stops:
             return ConnectionRefusedError()
@@ -48,7 +49,11 @@ class Postgres(MemoryStore):
             for game_id, sequence in self.log[stored:]:
                 self.landed_at[game_id, sequence] = now()
                 event, _, chained, _ = self.records[game_id][sequence - 1]
-                self._trace(game_id, sequence, event.WhichOneof("kind"), chained.hex()[:16])
+                kind, actor = event.WhichOneof("kind"), Actor.Name(event.actor)
+                seat = getattr(getattr(event, kind), "seat", "-")
+                self._trace(
+                    game_id, sequence, kind, actor, f"seat {seat}", writer, chained.hex()[:8]
+                )
             return done.value
         except WhistError as error:
             return error
@@ -57,8 +62,8 @@ class Postgres(MemoryStore):
 class Machine:
     """Outlives the replicas that run on it, and so do its faults."""
 
-    def __init__(self, world):
-        self.world = world
+    def __init__(self, world, number):
+        self.world, self.name = world, f"machine {number}"
         self.to_postgres, self.from_edge = Link(world.random), Link(world.random)
         self.cuts_from_the_bus = self.clock_error_ms = 0
         self.commit_mishaps = []
@@ -127,6 +132,8 @@ class Replica:
         while not self.table:
             with suppress(WhistError):
                 await self._probe()
+                if abs(self._clock() - true_ms()) > 1000:
+                    self.machine.world.faults.mislead(after_s=0)
                 self.table = await build_replica(self._environment(), CollectorRegistry())
                 break
             await asyncio.sleep(1)

@@ -20,7 +20,7 @@ RPCS = {
     for service in module.DESCRIPTOR.services_by_name.values()
     for rpc in service.methods
 }
-CHECK_TIMEOUT_S = 1.5
+CHECK_EVERY_S, CHECK_AGAIN_S, CHECK_TIMEOUT_S = 0.2, 0.05, 0.45
 
 
 class Call:
@@ -125,7 +125,7 @@ class Edge:
                 del self._up[machine]
                 if not machine.replica.is_draining:
                     machine.replica.hang_up()
-            await asyncio.sleep(0.25 if failures == 1 else PULSE_EVERY_MS / 1000)
+            await asyncio.sleep(CHECK_AGAIN_S if failures == 1 else CHECK_EVERY_S)
 
     async def _is_ready(self, machine):
         answer, link = asyncio.get_running_loop().create_future(), machine.from_edge
@@ -166,7 +166,7 @@ class Gateway:
     async def _pulse(self):
         while True:
             with suppress(WhistError, TimeoutError):
-                request = table_control_pb2.PulseRequest(gateway_id=self.id)
+                request = table_control_pb2.PulseRequest(process_id=self.id)
                 await ask(await self.call("Pulse", "web", request), PULSE_EVERY_MS / 1000)
             await asyncio.sleep(PULSE_EVERY_MS / 1000)
 

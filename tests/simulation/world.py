@@ -14,7 +14,7 @@ from tests.simulation.checks import check_game
 from tests.simulation.faults import Faults
 from tests.simulation.loop import now, run_in_virtual_time
 from tests.simulation.network import Bus
-from tests.simulation.players import hold_a_game
+from tests.simulation.players import hold_a_game, open_an_abandoned_game
 from tests.simulation.servers import Machine, Postgres
 from tests.simulation.transport import Edge, Gateway
 from whist.v1.events_pb2 import ACTOR_CLOCK
@@ -40,7 +40,7 @@ class World:
         self.settings = Settings.model_construct(bot_pause_ms=pause_ms)
         self.postgres, self.bus = Postgres(self.trace), Bus(self.random)
         machines = machines or self.random.choice((1, 2, 2, 3, 3))
-        self.machines = [Machine(self) for _ in range(machines)]
+        self.machines = [Machine(self, number) for number in range(machines)]
         self.thinking_times_s = (0.001, 0.001, 0.001, 1.5)
         self.edge = Edge(self)
         self.gateway = Gateway(self) if self.random.random() < 0.5 else None
@@ -75,8 +75,10 @@ class World:
         with suppress(TimeoutError):
             async with asyncio.timeout(END_WITHIN_S):
                 await asyncio.gather(*tables, return_exceptions=True)
-                while self.postgres.live or await self.postgres.unrelayed(1):
-                    await asyncio.sleep(1)
+                await self._until_every_game_has_ended()
+                await self.faults.until_forgotten()
+                await open_an_abandoned_game(self)
+                await self._until_every_game_has_ended()
         for table in tables:
             if table.cancelled() or not table.done():
                 self.complaints.append("a client was left waiting")
@@ -86,6 +88,10 @@ class World:
             self.complaints += [f"{it}: game {story.id}" for it in await check_game(self, story)]
             self.trace(story.id, [attempt.answers for attempt in story.attempts])
         return Outcome(self._counts(), self._digest.hexdigest(), list(self.complaints))
+
+    async def _until_every_game_has_ended(self):
+        while self.postgres.live or await self.postgres.unrelayed(1):
+            await asyncio.sleep(1)
 
     async def _keep_a_table_going(self):
         while not self._is_closing:

@@ -121,7 +121,7 @@ def too_late() -> WhistError:
 
 def is_an_outage(error: Exception) -> bool:
     """And so will pass; any other error from a game is a fault of that game's."""
-    return isinstance(error, WhistError) and not isinstance(error, TooNewError)
+    return isinstance(error, WhistError) and error.retryable and not isinstance(error, TooNewError)
 
 
 def read_event(body: bytes) -> Event:

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from whist_service.access.keys import new_private_pem, public_pem
-from whist_service.access.tokens import GATEWAYS, Caller, issue_token
+from whist_service.access.tokens import pulse_token
 from whist_service.postgres.schemas import SERVICES_WITH_A_ROLE
 from whist_service.settings import SetupError
 from whist_stack.modes import make_folder, open_private
@@ -20,7 +20,6 @@ _ROLE_PASSWORDS: Final = tuple(f"{name}_database_password" for name in SERVICES_
 _NATS_PASSWORDS: Final = {name: f"{name}_nats_password" for name in SERVICES_WITH_A_ROLE}
 _OTHER_PASSWORDS: Final = ("admin_database_password", "nats_password", "grafana_password")
 _RETIRED_TOKEN_KEY: Final = "retired_token_public_key"
-_NEVER_MS: Final = 2**47
 NEEDED_BY: Final = {
     "postgres": ("admin_database_password",),
     "migrate": ("admin_database_password", *_ROLE_PASSWORDS),
@@ -71,7 +70,7 @@ def rotate_token_key(folder: Path) -> None:
 def _make_gateway_token(folder: Path) -> None:
     """The same key always gives the same token, so it is replaced only when that is."""
     key = load_pem_private_key((folder / "whist_token_key").read_bytes(), password=None)
-    token = issue_token(cast(Ed25519PrivateKey, key), Caller("web", GATEWAYS, _NEVER_MS))
+    token = pulse_token(cast(Ed25519PrivateKey, key), "web")
     path = folder / "whist_gateway_token"
     if not path.exists() or path.read_text() != token:
         write_file(path, token)

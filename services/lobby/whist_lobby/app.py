@@ -23,6 +23,7 @@ from whist_protocol.topics import GAME_ENDED
 from whist_service.access.keys import private_key, public_key
 from whist_service.access.rate_limit import RateLimit
 from whist_service.access.revocations import drop_old_revocations
+from whist_service.access.tokens import pulse_token
 from whist_service.clock import to_datetime
 from whist_service.process.host import Host
 from whist_service.process.tasks import BackgroundTasks
@@ -61,6 +62,7 @@ async def build(host: Host) -> Environment:
         wake = host.tasks.repeat(f"refresh {name} pages of rooms", refresh, rest_s=listings.REST_S)
         env.room_changes.listeners.append(wake)
     _repeat_the_upkeep(host.tasks, env)
+    await host.send_pulses(pulse_token(key, "lobby"))  # With no lobby, players' tokens run out.
     return env
 
 

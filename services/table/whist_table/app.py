@@ -25,7 +25,7 @@ async def build(host: Host) -> None:
         tasks=host.tasks,
         clock=host.clock,
         monotonic=host.monotonic,
-        edge_heard_ms=lambda: host.edge_heard_ms,
+        edge_heard_ms=lambda: host.readiness.edge_heard_ms,
         random=SystemRandom(),
         ask_bot=Bots().ask,
         signer=Signer(key),

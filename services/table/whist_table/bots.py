@@ -22,39 +22,45 @@ _SLICES: Final = 4
 
 class Bots:
     def __init__(self) -> None:
-        self._strategies: defaultdict[str, _Threads] = defaultdict(_Threads)
+        self._threads: defaultdict[str, _Threads] = defaultdict(_Threads)
+        self._thinkers = 0
 
     async def ask(self, bot: str, view: View) -> Move:
         try:
-            if (move := await self._strategies[bot].think(bot, view)) in view.legal_moves:
+            async with (threads := self._threads[bot]).turns:
+                move = await self._in_time(threads.start(bot, view))
+            if move in view.legal_moves:
                 return move
             log.error("a bot chose an illegal move", bot=bot)
         except Exception as error:  # Its text is not logged: it may name a card.
             log.error("a bot failed", bot=bot, error=type(error).__name__)
         return view.legal_moves[0]
 
+    async def _in_time(self, thinking: asyncio.Future[Move]) -> Move:
+        """Waits in slices, so that a freeze of the whole process uses up only one of them."""
+        self._thinkers += 1
+        try:
+            slices_used = 0.0
+            while slices_used < _SLICES:
+                sharing = self._thinkers
+                if (await asyncio.wait([thinking], timeout=TIME_TO_THINK_S / _SLICES))[0]:
+                    return thinking.result()
+                slices_used += 1 / max(sharing, self._thinkers)  # Python runs one at a time.
+            raise TimeoutError
+        finally:
+            self._thinkers -= 1
+            thinking.cancel()
+
 
 class _Threads:
     def __init__(self) -> None:
+        self.turns = asyncio.Semaphore(THINKING_AT_ONCE)
         self._pool = ThreadPoolExecutor(THREADS_PER_STRATEGY, "bot")
-        self._turns = asyncio.Semaphore(THINKING_AT_ONCE)
         self._taken: list[Future[Move]] = []
 
-    async def think(self, bot: str, view: View) -> Move:
-        async with self._turns:
-            self._taken = [each for each in self._taken if not each.done()]
-            if len(self._taken) == THREADS_PER_STRATEGY:
-                raise TimeoutError
-            self._taken.append(thinking := self._pool.submit(STRATEGIES[bot], view, SystemRandom()))
-            return await _in_time(asyncio.wrap_future(thinking))
-
-
-async def _in_time(thinking: asyncio.Future[Move]) -> Move:
-    """Waits in slices, so that a freeze of the whole process uses up only one of them."""
-    try:
-        for _ in range(_SLICES):
-            if (await asyncio.wait([thinking], timeout=TIME_TO_THINK_S / _SLICES))[0]:
-                return thinking.result()
-        raise TimeoutError
-    finally:
-        thinking.cancel()
+    def start(self, bot: str, view: View) -> asyncio.Future[Move]:
+        self._taken = [each for each in self._taken if not each.done()]
+        if len(self._taken) == THREADS_PER_STRATEGY:
+            raise TimeoutError
+        self._taken.append(thinking := self._pool.submit(STRATEGIES[bot], view, SystemRandom()))
+        return asyncio.wrap_future(thinking)

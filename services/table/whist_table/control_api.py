@@ -7,7 +7,7 @@ from whist.v1.events_pb2 import GameSetup, Ruling, Seat
 from whist.v1.table_control_pb2_grpc import TableControlServiceStub, TablePulseServiceStub
 from whist_protocol.cards import decode_rules, encode_rules
 from whist_protocol.errors import Reason, WhistError
-from whist_service.access.tokens import GATEWAYS, SERVICES, Caller
+from whist_service.access.tokens import PULSES, SERVICES, Caller
 from whist_service.calls import inputs
 from whist_service.calls.api import Api
 from whist_service.calls.inputs import check_id
@@ -55,11 +55,11 @@ def control_api(replica: Replica) -> Api[TableControlServiceStub]:
 
 
 def pulse_api(replica: Replica) -> Api[TablePulseServiceStub]:
-    api = Api(TablePulseServiceStub, GATEWAYS)
+    api = Api(TablePulseServiceStub, PULSES)
 
     @api.unary(api.rpc.Pulse)
-    async def _(request: pb.PulseRequest, _: Caller) -> pb.PulseResponse:
-        replica.time.hear(check_id(request.gateway_id, "gateway_id"), request.leaving)
+    async def _(request: pb.PulseRequest, sender: Caller) -> pb.PulseResponse:
+        replica.time.hear(sender.id, check_id(request.process_id, "process_id"), request.leaving)
         return pb.PulseResponse()
 
     return api

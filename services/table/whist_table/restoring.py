@@ -50,7 +50,10 @@ async def void_live_games(settings: Settings, ruling: Ruling, clock: Clock) -> i
                     if is_an_outage(error):
                         raise
                     log.error("a game is set aside", game_id=game_id, exc_info=error)
-            if len(await store.append(batch)) < len(batch):
-                raise SetupError("a game is being played; stop every table first")
-            voided += len(batch)
+            stored = await store.append(batch)
+            for refused in (each for each in batch if each.game_id not in stored):
+                if await store.last_sequence(refused.game_id) >= refused.events[0].event.sequence:
+                    raise SetupError("a game is being played; stop every table first")
+                log.error("a game is set aside", game_id=refused.game_id)
+            voided += len(stored)
     return voided

@@ -13,11 +13,11 @@ from whist_protocol.public_api import PUBLIC_API
 from whist_service.process.host import STOP_GRACE_S, Host
 from whist_service.process.monitoring import monitoring, new_registry
 from whist_service.process.ports import allow_many_connections, listening_socket
+from whist_service.process.pulse import pulsing
 from whist_service.process.readiness import PROBE_EVERY_S, Readiness
 from whist_service.settings import Settings
 from whist_web.backends import Backends
 from whist_web.gateway import Gateway
-from whist_web.pulse import pulsing
 from whist_web.site import Site
 
 log = structlog.get_logger()
@@ -47,8 +47,12 @@ async def serving_web(settings: Settings, beside: Host | None = None) -> AsyncIt
         if settings.monitoring_listen and not beside:
             stack.enter_context(monitoring(settings.monitoring_listen, metrics, readiness))
         stack.callback(asyncio.create_task(_show_signs_of_life(readiness)).cancel)
-        if not (beside and addresses["table"] == beside.address):  # Or they stop together.
-            await stack.enter_async_context(pulsing(settings, addresses["table"]))
+        is_apart = not (beside and addresses["table"] == beside.address)  # Or they stop together.
+        if is_apart and settings.gateway_token:
+            token = settings.required("gateway_token").strip()
+            await stack.enter_async_context(pulsing(addresses["table"], token, readiness))
+        elif is_apart:
+            log.warning("WHIST_GATEWAY_TOKEN is not set, so this gateway's outages earn no clock")
         url = f"http://{settings.web_listen.rpartition(':')[0]}:{listener.getsockname()[1]}/"
         log.info("serving", services=["web"], address=url)
         try:

@@ -27,6 +27,14 @@ async def test_a_bot_is_not_charged_for_its_time_in_the_queue(monkeypatch, relea
     assert CHOSEN != FALLBACK
 
 
+async def test_bots_that_think_at_once_are_each_charged_a_share(monkeypatch, released):
+    monkeypatch.setattr(bots, "TIME_TO_THINK_S", 0.4)
+    for name in (names := [f"bot{number}" for number in range(20)]):
+        monkeypatch.setitem(STRATEGIES, name, lambda *_: released.wait(0.6) or CHOSEN)
+    ask = bots.Bots().ask
+    assert set(await asyncio.gather(*(ask(name, VIEW) for name in names))) == {CHOSEN}
+
+
 async def test_a_stuck_strategy_takes_few_threads_and_holds_up_no_other(monkeypatch, released):
     calls = []
     monkeypatch.setattr(bots, "TIME_TO_THINK_S", 0.05)

@@ -48,6 +48,12 @@ def test_a_table_that_starts_while_the_edge_is_down_knows_that_it_is():
     ) == [(1, 10)]
 
 
+def test_after_a_long_stop_the_edge_is_still_waited_for():
+    stop = "-" * (2 * RETIRED_AFTER_MS // 1000)
+    ((_, end_s),) = outages(table_a=f"x{stop}xxxxxxxxx", edge_a=f"x{stop}--------x")
+    assert end_s == len(stop) + 9
+
+
 def test_a_part_that_says_goodbye_is_missed_only_if_it_was_the_last():
     assert outages(table_a="xxxxxxxx", table_b="x.------") == []
     assert outages(table_a="xxxxxxxx", gateway_a="x.------", gateway_b="------xx") == [(1, 6)]

@@ -269,21 +269,21 @@ class PulseRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    GATEWAY_ID_FIELD_NUMBER: _builtins.int
+    PROCESS_ID_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
-    gateway_id: _builtins.str
-    """Required: a UUID that the gateway chose as it started."""
+    process_id: _builtins.str
+    """Required: a UUID that the sender chose as it started."""
     leaving: _builtins.bool
     """Whether it is stopping on purpose."""
     def __init__(
         self,
         *,
-        gateway_id: _builtins.str = ...,
+        process_id: _builtins.str = ...,
         leaving: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["gateway_id", b"gateway_id", "leaving", b"leaving"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaving", b"leaving", "process_id", b"process_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

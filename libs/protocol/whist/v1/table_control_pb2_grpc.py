@@ -281,8 +281,8 @@ class TableControlService:
 
 
 class TablePulseServiceStub:
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     def __init__(self, channel):
@@ -299,8 +299,8 @@ class TablePulseServiceStub:
 
 
 class TablePulseServiceServicer:
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     def Pulse(self, request, context):
@@ -327,8 +327,8 @@ def add_TablePulseServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TablePulseService:
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     @staticmethod

@@ -112,8 +112,8 @@ class TableControlServiceServicer(metaclass=_abc_1.ABCMeta):
 def add_TableControlServiceServicer_to_server(servicer: TableControlServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class TablePulseServiceStub:
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     @_typing.overload
@@ -125,8 +125,8 @@ class TablePulseServiceStub:
 
 @_typing.type_check_only
 class TablePulseServiceAsyncStub(TablePulseServiceStub):
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -134,8 +134,8 @@ class TablePulseServiceAsyncStub(TablePulseServiceStub):
     """Sent twice a second. When the pulses stop, that is an outage, and earns turns a fresh clock."""
 
 class TablePulseServiceServicer(metaclass=_abc_1.ABCMeta):
-    """How a web gateway shows that it works. Only the gateways' token is accepted, and the edge does
-    not route it.
+    """How a web gateway or a lobby shows that it works. Only a token made for pulses is accepted, and
+    the edge does not route it.
     """
 
     @_abc_1.abstractmethod

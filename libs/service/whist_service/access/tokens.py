@@ -17,7 +17,7 @@ from whist_service.settings import Settings
 
 PLAYERS: Final = "whist:players"
 SERVICES: Final = "whist:services"
-GATEWAYS: Final = "whist:gateways"
+PULSES: Final = "whist:pulses"
 """Good for nothing but a pulse."""
 KEY_HOLDER: Final = "00000000-0000-0000-0000-000000000000"
 """Stands for an operator who has no account, but has the server's own key."""
@@ -116,13 +116,18 @@ class TokenChecker:
         )
 
 
+def pulse_token(key: Ed25519PrivateKey, service: str) -> str:
+    """It never expires."""
+    return issue_token(key, Caller(service, PULSES, 2**47))
+
+
 def _claims_of(token: str, key: Ed25519PublicKey) -> dict[str, Any] | None:
     try:
         return jwt.decode(
             token,
             key,
             algorithms=["EdDSA"],
-            audience=[PLAYERS, SERVICES, GATEWAYS],
+            audience=[PLAYERS, SERVICES, PULSES],
             # Expiry is checked on every use, by the service's own clock.
             options={"require": ["sub", "aud", "exp", "role", "sid", "gen"], "verify_exp": False},
         )

@@ -25,6 +25,7 @@ from whist_service.postgres.queries import queries_beside
 from whist_service.postgres.schemas import Schema, check_schemas
 from whist_service.process.monitoring import monitoring, new_registry
 from whist_service.process.ports import bound_server
+from whist_service.process.pulse import pulsing
 from whist_service.process.readiness import PROBE_EVERY_S, PROBE_TIMEOUT_S, Readiness
 from whist_service.process.steady_clock import SteadyClock
 from whist_service.process.tasks import BackgroundTasks
@@ -52,11 +53,10 @@ class Host:
         self.tasks = BackgroundTasks()
         self._services = services
         self._stack = stack
-        self._readiness = Readiness()
-        self.metrics = new_registry(self._readiness)
+        self.readiness = Readiness(clock or monotonic_clock)
+        self.metrics = new_registry(self.readiness)
         self._steady_clock = SteadyClock(monotonic_clock, system_clock, self.metrics)
         self.clock, self.monotonic = clock or self._steady_clock, clock or monotonic_clock
-        self.edge_heard_ms: int | None = None
         self._farewells: list[Callable[[], Awaitable[None]]] = []
         self._revocations = revocations.Revocations()
         tokens = TokenChecker(settings, self.clock, self._revocations.why_revoked)
@@ -69,7 +69,7 @@ class Host:
         self._server, self.address = bound_server(settings.listen)
 
     async def database(self, service: str, *schemas: Schema) -> Database:
-        database = await Database.connect(self.settings, service, self._readiness.database_is_down)
+        database = await Database.connect(self.settings, service, self.readiness.database_is_down)
         self._stack.callback(database.close)
         self._schemas.update(schemas)
         await check_schemas(database, self._schemas)
@@ -89,6 +89,12 @@ class Host:
     def at_the_end(self, farewell: Callable[[], Awaitable[None]]) -> None:
         """Has this tried once the last call is answered and the last task has stopped."""
         self._farewells.append(farewell)
+
+    async def send_pulses(self, token: str) -> None:
+        """None are needed beside the table, since the two then stop together."""
+        if "table" not in self._services:
+            pulses = pulsing(self.address_of("table"), token, self.readiness)
+            await self._stack.enter_async_context(pulses)
 
     def can_reach(self, service: str) -> bool:
         return service in self._services or getattr(self.settings, f"{service}_address") is not None
@@ -131,14 +137,13 @@ class Host:
         self._stack.push_async_callback(self.tasks.stop)
         self._stack.push_async_callback(self._server.stop, STOP_GRACE_S)
         if listen := self.settings.monitoring_listen:
-            port = monitoring(listen, self.metrics, self._readiness, self._hear_the_edge)
-            self._stack.enter_context(port)
+            self._stack.enter_context(monitoring(listen, self.metrics, self.readiness))
         self._stack.push_async_callback(self._drain)
 
     async def _watch_health(self) -> None:
         async def probe() -> None:
-            await self._readiness.probe(self._probing, self._schemas)
-            status = _Status.NOT_SERVING if self._readiness.why_not() else _Status.SERVING
+            await self.readiness.probe(self._probing, self._schemas)
+            status = _Status.NOT_SERVING if self.readiness.why_not() else _Status.SERVING
             for name in ("", *self._exposed):
                 await self._health.set(name, status)
 
@@ -152,9 +157,6 @@ class Host:
         asked_ms = monotonic_clock()
         self._steady_clock.follow(to_ms(await SQL.clock(self._probing)), asked_ms)
 
-    def _hear_the_edge(self) -> None:
-        self.edge_heard_ms = self.monotonic()
-
     async def _say_farewell(self) -> None:
         for farewell in self._farewells:
             with suppress(WhistError, TimeoutError):
@@ -162,7 +164,7 @@ class Host:
 
     async def _drain(self) -> None:
         """Serve on until the edge has stopped sending calls here, then send the streams away."""
-        self._readiness.is_draining = True
+        self.readiness.is_draining = True
         await self._health.enter_graceful_shutdown()
         await asyncio.sleep(self.settings.drain_notice_s)
         await self._router.streams.end_all(gradually=self.settings.drain_notice_s > 0)

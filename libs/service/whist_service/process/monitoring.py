@@ -1,7 +1,7 @@
 """The operator's HTTP port: `/metrics` for Prometheus, and `/ready` for the edge."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -29,12 +29,7 @@ def new_registry(readiness: Readiness) -> CollectorRegistry:
 
 
 @contextmanager
-def monitoring(
-    listen: str,
-    registry: CollectorRegistry,
-    readiness: Readiness,
-    hear_the_edge: Callable[[], None] = lambda: None,
-) -> Iterator[None]:
+def monitoring(listen: str, registry: CollectorRegistry, readiness: Readiness) -> Iterator[None]:
     """It has threads of its own, so that a busy replica is not taken for a dead one."""
 
     def answer(path: str) -> tuple[HTTPStatus, bytes]:
@@ -58,7 +53,7 @@ def monitoring(
         def do_GET(self) -> None:
             path, _, query = self.path.partition("?")
             if query == "from=edge":
-                hear_the_edge()
+                readiness.hear_the_edge()
             status, body = answer(path)
             self.send_response_only(status)
             self.send_header("Content-Type", _CONTENT_TYPE)

@@ -10,6 +10,7 @@ from typing import Final
 import structlog
 
 from whist_protocol.errors import WhistError
+from whist_service.clock import PULSE_EVERY_MS, Clock, monotonic_clock
 from whist_service.postgres.database import Database
 from whist_service.postgres.schemas import Schema, check_schemas
 from whist_service.settings import SetupError
@@ -23,14 +24,24 @@ STUCK_AFTER_S: Final = 15
 
 
 class Readiness:
-    def __init__(self) -> None:
+    def __init__(self, monotonic: Clock = monotonic_clock) -> None:
         self.is_draining = False
+        self.edge_heard_ms: int | None = None
+        self._monotonic = monotonic
         self._trouble = ""
         self._failures = 0
         self._good_at = self._probed_at = time.monotonic()
 
     def database_is_down(self) -> bool:
         return bool(self._trouble)
+
+    def hear_the_edge(self) -> None:
+        self.edge_heard_ms = self._monotonic()
+
+    def can_serve_players(self) -> bool:
+        """Not without Postgres, nor once an edge that it has heard falls silent."""
+        silent_ms = 0 if self.edge_heard_ms is None else self._monotonic() - self.edge_heard_ms
+        return not self._trouble and silent_ms <= 2 * PULSE_EVERY_MS
 
     def why_not(self) -> str:
         """Empty if it is ready. Another thread may ask, and so can tell that this one is stuck."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 import structlog
-from prometheus_client import CollectorRegistry, Counter, Histogram
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
 from whist.v1 import events_pb2 as pb
 from whist_eventlog.store import StoredEvent
@@ -24,6 +24,9 @@ class TableMetrics:
         )
         self._set_aside = Counter(
             "whist_games_set_aside", "Times that a game could not be read", registry=registry
+        )
+        self.lead = Gauge(
+            "whist_games_ahead_seconds", "How far games are ahead of the time", registry=registry
         )
         self.clock_delay = Histogram(
             "whist_clock_delay_seconds",

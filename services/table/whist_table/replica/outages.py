@@ -1,7 +1,7 @@
 """What counts as an outage: any part between players and the log falls silent. No I/O.
 
-A part is a table replica, the edge as one replica hears it, or a gateway. Its pulse is the last
-time at which it was known to work.
+A part is a table replica, the edge as one replica hears it, a gateway or a lobby. Its pulse is the
+last time at which it was known to work.
 """
 
 from collections.abc import Collection, Mapping
@@ -19,12 +19,12 @@ def after_beat(
     before: Heartbeat, now_ms: int, heard: Mapping[str, int], left: Collection[str], silence_ms: int
 ) -> Heartbeat:
     """Parts are named `KIND/ID`. Those that `left` said goodbye, and their players have moved."""
-    merged = {name: max(at_ms, before.pulses.get(name, 0)) for name, at_ms in heard.items()}
-    pulses = {
-        name: at_ms
-        for name, at_ms in {**before.pulses, **merged}.items()
-        if now_ms - at_ms < RETIRED_AFTER_MS
-    }
+    # Nobody is given up for a time in which no table listened, but they must still seem silent.
+    long_ms = silence_ms + REPLACED_AFTER_MS
+    unheard_ms = max(now_ms - (before.at_ms or now_ms) - long_ms, 0)
+    pulses = {name: at_ms + unheard_ms for name, at_ms in before.pulses.items()}
+    pulses |= {name: max(at_ms, pulses.get(name, 0)) for name, at_ms in heard.items()}
+    pulses = {name: at_ms for name, at_ms in pulses.items() if now_ms - at_ms < RETIRED_AFTER_MS}
     working = {name for name, at_ms in pulses.items() if now_ms - at_ms <= silence_ms}
     for name in left:
         if any(_kind(other) == _kind(name) for other in working.difference(left)):

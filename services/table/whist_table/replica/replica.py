@@ -40,6 +40,7 @@ async def build_replica(env: Environment, registry: CollectorRegistry) -> Replic
     repeat, metrics = env.tasks.repeat, TableMetrics(registry)
     replica_id = env.random.randbytes(8).hex()
     await (time := Timekeeper(env, replica_id)).start()
+    metrics.lead.set_function(time.lead_s)
     grown: dict[str, StoredEvent] = {}
     relay_news = partial(news.relay_news, env, metrics)
     relay = repeat("relay news", relay_news, news.POLL_EVERY_S, news.REST_S)

@@ -36,9 +36,12 @@ class Timekeeper:
     def now(self) -> int:
         return self._env.monotonic() + self._offset_ms
 
-    def hear(self, gateway_id: str, is_leaving: bool) -> None:
+    def lead_s(self) -> float:
+        return self._latest.lead_ms / 1000
+
+    def hear(self, service: str, process_id: str, is_leaving: bool) -> None:
         """A pulse is good until the next is due."""
-        self._heard[name := f"gateway/{gateway_id}"] = self.now() + PULSE_EVERY_MS
+        self._heard[name := f"{service}/{process_id}"] = self.now() + PULSE_EVERY_MS
         if is_leaving:
             self._left.add(name)
 
