@@ -4,13 +4,15 @@ import json
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import TextIO
+from pathlib import Path
 
 import click
 
-from whist_cli.display import as_json
+from whist_cli.command_line import check_text
+from whist_cli.display import as_json, warn
+from whist_cli.files import file_to_write
 from whist_cli.identity import Identity, is_known_to
-from whist_cli.options import as_player
+from whist_cli.options import as_player, output_option
 from whist_cli.players import describe_account
 from whist_cli.running import asynchronous, run
 from whist_client import Client, WhistError
@@ -42,9 +44,12 @@ def register(who: Identity, name: str) -> None:
 
     async def call() -> None:
         async with who.remembering(who.remembered()) as client:
-            if await is_known_to(who.server, client) and (await client.account()).guest:
+            is_known = await is_known_to(who.server, client)
+            if is_known and (await client.account()).guest:
                 await client.register(password, name)
             else:
+                if not is_known and (lapsed := who.remembered()):
+                    warn(f"you were signed out as {lapsed.player.name}, so this is a new player")
                 await client.sign_up(name, password)
             click.echo(describe_account(await client.account()))
 
@@ -99,8 +104,11 @@ def password(who: Identity) -> None:
 @asynchronous
 async def sign_out(who: Identity, everywhere: bool) -> None:
     """End this session. A guest cannot come back."""
-    async with who.remembering(who.remembered()) as client:
-        await client.sign_out(everywhere)
+    if not everywhere and who.remembered() is None and who.has_saved_session:
+        who.forget()
+    else:
+        async with who.remembering(who.remembered()) as client:
+            await client.sign_out(everywhere)
     click.echo("Signed out.")
 
 
@@ -115,16 +123,17 @@ async def rename(who: Identity, name: str) -> None:
 
 
 @account.command()
-@click.option("-o", "--output", type=click.File("w", atomic=True), default="-", help="A file.")
+@output_option(default="-", help="A file, or a folder for account.json.")
 @as_player
 @asynchronous
-async def export(who: Identity, output: TextIO) -> None:
+async def export(who: Identity, output: Path) -> None:
     """Write all that the server holds about you, as JSON."""
     async with who.client(or_guest=False) as client:
         data = as_json(await client.export_account())
         data["stats"] = as_json(await client.stats())
         data["games"] = [as_json(game) async for game in client.finished_games()]
-    output.write(json.dumps(data, indent=2) + "\n")
+    with click.open_file(str(file_to_write(output, "account.json")), "w", atomic=True) as file:
+        file.write(json.dumps(data, indent=2) + "\n")
 
 
 @account.command()
@@ -161,5 +170,7 @@ async def _signing_in(who: Identity) -> AsyncIterator[Client]:
 def _ask(what: str, twice: bool = False) -> str:
     """Call it outside the event loop, which would hold back a Ctrl-C."""
     if sys.stdin.isatty():
-        return str(click.prompt(what, hide_input=True, confirmation_prompt=twice, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+        typed = click.prompt(what, hide_input=True, confirmation_prompt=twice, err=True)
+    else:
+        typed = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "surrogateescape")
+    return check_text("the password", typed.rstrip("\r\n"))

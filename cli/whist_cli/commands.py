@@ -1,5 +1,7 @@
 """The commands of `whist`, and how their failures are told."""
 
+import sys
+
 import click
 
 from whist_audit import ProofError
@@ -7,6 +9,7 @@ from whist_cli.account import account
 from whist_cli.admin import admin
 from whist_cli.audit import audit
 from whist_cli.bench import bench
+from whist_cli.command_line import check_command_line
 from whist_cli.demo import demo
 from whist_cli.operate import make_secrets_command, migrate_command, serve, up
 from whist_cli.proofs import export, key, verify_files
@@ -33,6 +36,10 @@ def whist() -> None:
 
 def run_command() -> None:
     try:
+        check_command_line(whist, sys.argv[1:])
         whist(prog_name="whist", standalone_mode=False)
+    except UnicodeError:  # Its own text would show a part of what may be a password.
+        message = "an answer, a WHIST_* variable or a file of secrets is not UTF-8 text"
+        raise click.UsageError(message) from None
     except (WhistError, ProofError, SetupError, InvalidRulesError, OSError) as error:
         raise click.ClickException(str(error)) from None

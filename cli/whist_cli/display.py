@@ -37,6 +37,10 @@ def printable(text: str) -> str:
     return "".join(char for char in text if char.isprintable() or char in "\u200c\u200d")
 
 
+def warn(message: str) -> None:
+    click.echo(f"whist: {printable(message)}", err=True)
+
+
 def when(time: Timestamp) -> str:
     return f"{time.ToDatetime():%Y-%m-%d %H:%M:%S}Z"
 

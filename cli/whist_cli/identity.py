@@ -1,6 +1,8 @@
 """Who commands act as: a player who is remembered for each server, or the holder of its key."""
 
+import asyncio
 import os
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ from google.protobuf import json_format
 
 from whist.v1.accounts_pb2 import Session
 from whist.v1.players_pb2 import ROLE_OPERATOR, Player
+from whist_cli.display import warn
 from whist_client import Client, WhistError
 from whist_protocol.channels import TLS_SCHEME
 from whist_service.access.keys import private_key
@@ -23,7 +26,9 @@ from whist_service.settings import SetupError, load_settings
 from whist_stack.credentials import write_file
 
 FIRST_CONTACT_S: Final = 3
+SECOND_OPINION_S: Final = 1
 KEY_HOLDER_LIFETIME_MS: Final = 6 * 3600 * 1000
+_GIVEN_TO_GUESTS: Final = re.compile(r"Guest( \d+)?")
 
 
 def default_data_folder() -> Path:
@@ -46,12 +51,29 @@ class Identity:
                     raise click.ClickException(f"the server at {self.server} has a different key")
                 yield client
             return
-        async with self.remembering(self.remembered()) as client:
+        saved = self.remembered()
+        async with self.remembering(saved) as client:
             if not await is_known_to(self.server, client):
+                self._tell_if_signed_out(saved, may_go_on=or_guest)
                 if not or_guest:
                     raise click.ClickException("you are not signed in; use `whist account sign-in`")
                 await client.sign_in_as_guest()
             yield client
+
+    def _tell_if_signed_out(self, refused: Session | None, may_go_on: bool) -> None:
+        """A guest who came only to look things up can be replaced. Anyone else has to choose."""
+        if refused is None and not self.has_saved_session:
+            return
+        if refused and may_go_on and _GIVEN_TO_GUESTS.fullmatch(refused.player.name):
+            warn(f"you were signed out as {refused.player.name}, and go on as a new guest")
+            return
+        why = (
+            f"{refused.player.name}'s session has ended" if refused else f"{self._file} is damaged"
+        )
+        raise click.ClickException(
+            f"you were signed out: {why}; use `whist account sign-in`, "
+            "or `whist account sign-out` to go on as a guest"
+        )
 
     def remembering(self, session: Session | None = None) -> Client:
         """A client whose sessions are saved for later commands."""
@@ -65,6 +87,14 @@ class Identity:
         return None
 
     @property
+    def has_saved_session(self) -> bool:
+        """Even one that cannot be read."""
+        return os.access(self._file, os.F_OK)
+
+    def forget(self) -> None:
+        self._save(None)
+
+    @property
     def _file(self) -> Path:
         config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
         return config / "whist" / "sessions" / f"{quote(self.server, safe='')}.json"
@@ -76,7 +106,7 @@ class Identity:
             else:
                 self._file.unlink(missing_ok=True)
         except OSError as error:
-            click.echo(f"whist: the session will not be remembered: {error.strerror}", err=True)
+            warn(f"the session will not be remembered: {error.strerror}")
 
 
 def key_holder(data: Path | None) -> Session:
@@ -101,10 +131,38 @@ async def is_known_to(server: str, client: Client) -> bool:
             return False
         if error.code is grpc.StatusCode.UNIMPLEMENTED:  # One service, without the lobby.
             return True
-        if error.reason == error.code.name:
-            raise click.ClickException(_why_unreachable(server, error.message)) from None
-        raise
+        if is_unanswered(error) and await _ledger_answers(client):
+            _check_needs_no_lobby(client)
+            return True
+        raise explained(server, error) from None
     return True
+
+
+def explained(server: str, error: WhistError) -> Exception:
+    """A service's own refusal needs no more words. A failure of gRPC's does."""
+    if error.reason == error.code.name:
+        return click.ClickException(_why_unreachable(server, error.message))
+    return error
+
+
+def is_unanswered(error: WhistError) -> bool:
+    is_refusal = error.reason == "RATE_LIMITED"
+    return error.code is grpc.StatusCode.UNIMPLEMENTED or (error.retryable and not is_refusal)
+
+
+async def _ledger_answers(client: Client) -> bool:
+    with suppress(WhistError, TimeoutError):
+        return bool(await asyncio.wait_for(client.keys(), SECOND_OPINION_S))
+    return False
+
+
+def _check_needs_no_lobby(client: Client) -> None:
+    """A session works until its token expires, since each service checks tokens by itself."""
+    with suppress(WhistError):
+        expiry = client.session.expire_time.ToMilliseconds()
+        if not expiry or expiry > system_clock():
+            return
+    raise click.ClickException("the lobby does not answer, so signing in is unavailable")
 
 
 def _why_unreachable(server: str, cause: str) -> str:

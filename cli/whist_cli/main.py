@@ -1,5 +1,6 @@
 """The `whist` command's entry point. Any failure is one plain line and a non-zero exit."""
 
+import io
 import os
 import sys
 
@@ -13,6 +14,8 @@ def main() -> None:
     # gRPC reads these as it is imported. Its own log lines would otherwise mix with ours.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
     try:
         from whist_cli.commands import run_command  # Slow enough for a Ctrl-C to land in it.
 

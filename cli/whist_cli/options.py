@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
 from collections.abc import Callable, Coroutine
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from whist_audit import Keys, ProofError, Receipt, read_keys, read_receipt
+from whist_cli.command_line import check_text
+from whist_cli.files import read_output
 from whist_cli.identity import Identity
 from whist_cli.running import asynchronous
 from whist_client.client import DEFAULT_SERVER
@@ -15,14 +16,13 @@ from whist_protocol.channels import TLS_SCHEME
 from whist_rules import MAX_SEATS, MIN_SEATS, HouseRules
 from whist_service.settings import check_address
 
-T = TypeVar("T")
 Command = Callable[..., Coroutine[Any, Any, None]]
 
 
 def read_server(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
     try:
         if text:
-            check_address(text.removeprefix(TLS_SCHEME))
+            check_address(check_text("the server's address", text).removeprefix(TLS_SCHEME))
     except ValueError:
         raise click.BadParameter("must be HOST:PORT or tls://HOST:PORT") from None
     return text
@@ -31,26 +31,15 @@ def read_server(_: click.Context, __: click.Parameter, text: str | None) -> str 
 def split_rules(texts: tuple[str, ...]) -> dict[str, str]:
     if not all("=" in text for text in texts):
         raise click.UsageError("write a rule as NAME=VALUE, such as dogs_life=each")
-    return dict(text.split("=", 1) for text in texts)
+    rules: dict[str, str] = {}
+    for name, value in (text.split("=", 1) for text in texts):
+        if rules.setdefault(name, value).strip().lower() != value.strip().lower():
+            raise click.UsageError(f"the rule {name[:40]} takes one value, and was given more")
+    return rules
 
 
 def _read_rules(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> HouseRules:
     return HouseRules.parse(split_rules(texts))
-
-
-def load_file(read: Callable[[Path], T], file: Path) -> T:
-    try:
-        return read(file)
-    except ProofError as error:
-        raise ProofError(f"{file}: {error}") from None
-
-
-def load_keys(files: tuple[Path, ...]) -> Keys:
-    return Keys(key for file in files for key in load_file(read_keys, file).by_id.values())
-
-
-def load_receipts(files: tuple[Path, ...]) -> list[Receipt]:
-    return [load_file(read_receipt, file) for file in files]
 
 
 SEAT_COUNT = click.IntRange(MIN_SEATS, MAX_SEATS)
@@ -78,14 +67,17 @@ key_option = click.option(
     "key_files",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="The operator's public keys.",
+    help="The operator's public keys, or a folder of .pem files.",
 )
 receipt_option = click.option(
     "--receipt",
     "receipt_files",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="A player's receipt, to check the record against.",
+    help="A player's receipt to check the record against, or a folder of them.",
+)
+output_option = partial(
+    click.option, "-o", "--output", type=click.Path(allow_dash=True), callback=read_output
 )
 limit_option = click.option(
     "--limit", type=click.IntRange(1, 100_000), default=50, help="How many to list at most."

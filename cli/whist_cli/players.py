@@ -5,12 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Final
 
+import click
+
 from whist.v1.events_pb2 import GameSetup
 from whist.v1.players_pb2 import Account
-from whist_cli.display import printable, when
-from whist_client import Client
+from whist_cli.display import printable, warn, when
+from whist_cli.identity import is_unanswered
+from whist_client import Client, WhistError
 from whist_service.access.tokens import KEY_HOLDER, ROLE_NAMES
 
+NO_NAMES: Final = "players' names are unavailable, since the lobby does not answer"
 _IDS_PER_CALL: Final = 350
 
 
@@ -18,16 +22,26 @@ async def id_of(client: Client, name_or_id: str) -> str:
     with suppress(ValueError):
         if len(name_or_id) == len(KEY_HOLDER):  # No name is this long.
             return str(uuid.UUID(name_or_id))
-    return (await client.player_named(name_or_id)).id
+    try:
+        return (await client.player_named(name_or_id)).id
+    except WhistError as error:
+        if is_unanswered(error):
+            raise click.ClickException(f"{NO_NAMES}; give the player's id") from None
+        raise
 
 
 async def names_of(client: Client, player_ids: Iterable[str]) -> dict[str, str]:
     """Where there is no name, the id stands in."""
     ids = list(set(filter(None, player_ids)))
     names = {id_: id_ for id_ in ids} | {KEY_HOLDER: "(someone who has the server's key)"}
-    for start in range(0, len(ids), _IDS_PER_CALL):
-        for player in await client.players(ids[start : start + _IDS_PER_CALL]):
-            names[player.id] = printable(player.name)
+    try:
+        for start in range(0, len(ids), _IDS_PER_CALL):
+            for player in await client.players(ids[start : start + _IDS_PER_CALL]):
+                names[player.id] = printable(player.name)
+    except WhistError as error:
+        if not is_unanswered(error):
+            raise
+        warn(NO_NAMES)
     return names
 
 

@@ -1,42 +1,41 @@
 """`whist export`, `whist key` and `whist verify`."""
 
 import asyncio
-import os
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final
 from uuid import UUID
 
 import click
+import grpc
 
 from whist_audit import Keys, ProofError, Receipt, check_receipt, read_proof, verify, write_proof
 from whist_audit.explain import not_proved, proved
-from whist_cli.display import print_json, printable
-from whist_cli.identity import Identity, is_known_to
+from whist_cli.display import print_json, printable, warn
+from whist_cli.files import each_file, file_to_write, load_keys, load_receipts
+from whist_cli.identity import Identity, explained
 from whist_cli.options import (
     as_anyone,
     as_player,
     json_option,
     key_option,
-    load_keys,
-    load_receipts,
+    output_option,
     receipt_option,
 )
 from whist_cli.progress import progress_bar
 from whist_cli.running import asynchronous
 from whist_cli.search import Search, search_options
-from whist_client import Client
+from whist_client import Client, WhistError
 from whist_rules import Record
 
 EXPORTS_AT_ONCE: Final = 8
+_LOST: Final = ("GAME_NOT_FOUND", "GAME_NOT_FINISHED", "GAME_PRIVATE")
+"""What is said of a listed game that has lost its rows, its last or its first."""
 PATH = click.Path(path_type=Path, allow_dash=True)
 
 
 @click.command()
 @click.argument("game", type=click.UUID, required=False)
-@click.option(
-    "-o", "--output", type=PATH, help="A file; for many games, a folder.", show_default="GAME.json"
-)
+@output_option(help="A file; for many games, a folder.", show_default="GAME.json")
 @click.option("--all", "everything", is_flag=True, help="Every game that you may see.")
 @search_options
 @as_anyone
@@ -52,16 +51,19 @@ async def export(
         raise click.UsageError(f"{output} is a file, and many games need a folder")
     async with who.client() as client:
         if game:
-            file = output or Path()
-            file = file / f"{game}.json" if file.is_dir() else file
+            file = file_to_write(output or Path(), f"{game}.json")
             _save(file, write_proof(await client.proof(str(game))))
             click.echo(f"Saved {file}", err=True)
         elif output:
-            count = await _export_many(client, search, output)
+            count, failures = await _export_many(client, search, output)
             click.echo(f"Saved {count:,} {'game' if count == 1 else 'games'} in {output}", err=True)
+            if failures:
+                raise click.ClickException(f"{failures:,} could not be saved")
 
 
-async def _export_many(client: Client, search: Search, folder: Path) -> int:
+async def _export_many(client: Client, search: Search, folder: Path) -> tuple[int, int]:
+    """How many games were saved, and how many were too damaged for that."""
+    failed = []
     with progress_bar("Exporting") as show:
         game_ids = [UUID(game.game_id) async for game in await search.run(client)]
         folder.mkdir(parents=True, exist_ok=True)
@@ -69,25 +71,33 @@ async def _export_many(client: Client, search: Search, folder: Path) -> int:
 
         async def keep_exporting() -> None:
             for done, game_id in to_do:
-                _save(folder / f"{game_id}.json", write_proof(await client.proof(str(game_id))))
+                try:
+                    _save(folder / f"{game_id}.json", write_proof(await client.proof(str(game_id))))
+                except WhistError as error:
+                    if error.code is not grpc.StatusCode.DATA_LOSS and error.reason not in _LOST:
+                        raise
+                    warn(f"game {game_id}: {error}")
+                    failed.append(game_id)
                 show(done, len(game_ids))
 
         async with asyncio.TaskGroup() as exports:
             for _ in range(EXPORTS_AT_ONCE):
                 exports.create_task(keep_exporting())
-    return len(game_ids)
+    return len(game_ids) - len(failed), len(failed)
 
 
 @click.command()
-@click.option("-o", "--output", type=PATH, default="-", help="A file.")
+@output_option(default="-", help="A file, or a folder for keys.pem.")
 @as_player
 @asynchronous
 async def key(who: Identity, output: Path) -> None:
     """Save the server's public keys, old and new. Keep them, for `whist verify`."""
     async with who.remembering() as client:
-        await is_known_to(who.server, client)
-        keys = await client.keys()
-    _save(output, keys.to_text())
+        try:
+            keys = await client.keys()
+        except WhistError as error:
+            raise explained(who.server, error) from None
+    _save(file_to_write(output, "keys.pem"), keys.to_text())
     click.echo(f"Keys: {', '.join(keys.by_id)}. Check these ids with the operator.", err=True)
 
 
@@ -113,7 +123,7 @@ def verify_files(
     keys, receipts = load_keys(key_files), load_receipts(receipt_files)
     in_full = len(files) == 1 and not files[0].is_dir()
     unmatched, checked, failed, failure = {receipt.game_id for receipt in receipts}, 0, 0, ""
-    for file in _each_file(files):
+    for file in each_file(files):
         result = _check(file, keys, receipts)
         unmatched.discard(result["game_id"])
         checked += 1
@@ -128,15 +138,6 @@ def verify_files(
         raise ProofError("there is no .json file to check")
     if not in_full and not in_json:
         click.echo(f"All {checked:,} hold. Check one alone to see what that proves.")
-
-
-def _each_file(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        with os.scandir(path) as entries:  # Unlike a glob, it does not hold every name at once.
-            yield from (Path(entry) for entry in entries if entry.name.endswith(".json"))
 
 
 def _check(file: Path, keys: Keys, receipts: list[Receipt]) -> Record:

@@ -1,27 +1,30 @@
 """`whist replay` and `whist games`."""
 
+import asyncio
 import uuid
 from pathlib import Path
 
 import click
 
 from whist.v1.ledger_pb2 import GAME_STATE_LIVE, GetReplayResponse
-from whist_audit import read_proof, verify
-from whist_cli.display import as_json, print_json, print_table, when
+from whist_audit import ProofError, read_proof, verify
+from whist_cli.display import as_json, print_json, print_table, warn, when
+from whist_cli.files import files_in, load_keys
 from whist_cli.game_display import print_game, print_timeline, seat_names
 from whist_cli.identity import Identity
-from whist_cli.options import as_anyone, json_option, key_option, limit_option, load_file, load_keys
-from whist_cli.players import describe_seats, names_of
+from whist_cli.options import as_anyone, json_option, key_option, limit_option
+from whist_cli.players import NO_NAMES, describe_seats, names_of
 from whist_cli.records import record_of, state_of
 from whist_cli.running import first
 from whist_cli.search import Search, search_options
 from whist_cli.timeline import timeline_of
+from whist_client import WhistError
 from whist_protocol.events import player_ids
 from whist_protocol.replays import replay_of
 
 
 @click.command()
-@click.argument("game", metavar="GAME_OR_FILE")
+@click.argument("game", metavar="GAME_OR_FILE", type=click.Path(readable=False))
 @click.option("--seat", type=click.IntRange(0, 6), help="Show only what this seat saw.")
 @click.option("--at", type=click.IntRange(1, 10**6), help="Stop after the event with this number.")
 @click.option("--timeline", is_flag=True, help="List the events, with times, deadlines and actors.")
@@ -37,18 +40,41 @@ async def replay(
     key_files: tuple[Path, ...],
     in_json: bool,
 ) -> None:
-    """Show a game trick by trick, from a server by its id or from an exported file."""
+    """Show a game trick by trick: by its id, from an exported file, or from a folder of them."""
+
+    def show(found: GetReplayResponse) -> None:
+        record = record_of(found)
+        if timeline:
+            record["timeline"] = list(timeline_of(found.events, seat_names(record)))
+        (print_json if in_json else print_timeline if timeline else print_game)(record)
+
     if game_id := _as_id(game):
         if key_files:
             raise click.UsageError("--key is for a file; export the game first")
         async with who.client() as client:
             found = await client.replay(game_id, seat, at)
-    else:
-        found = _replay_file(Path(game), key_files, seat, at)
-    record = record_of(found)
-    if timeline:
-        record["timeline"] = list(timeline_of(found.events, seat_names(record)))
-    (print_json if in_json else print_timeline if timeline else print_game)(record)
+        if found.names_unavailable:
+            warn(NO_NAMES)
+        show(found)
+        return
+    keys = load_keys(key_files) if key_files else None
+    files, failed = files_in(Path(game)), 0
+    for file in files:
+        try:
+            verdict = verify(read_proof(file), keys)
+            show(replay_of(verdict.events, verdict.annulled, seat, at))
+        except (ProofError, WhistError) as error:
+            if len(files) == 1:
+                raise ProofError(f"{file}: {error}") from None
+            warn(f"{file}: {error}")
+            failed += 1
+        if len(files) > 1 and not in_json:
+            click.echo()
+        await asyncio.sleep(0)  # A Ctrl-C is heard only here.
+    if failed:
+        raise ProofError(f"{failed:,} of {len(files):,} could not be shown")
+    if keys is None:
+        click.echo("The play holds together. To check who signed it, pass --key.", err=True)
 
 
 def _as_id(text: str) -> str | None:
@@ -58,17 +84,6 @@ def _as_id(text: str) -> str | None:
         if Path(text).exists():
             return None
         raise click.UsageError(f"{text[:80]} is neither a file nor a game's UUID") from None
-
-
-def _replay_file(
-    file: Path, key_files: tuple[Path, ...], seat: int | None, at: int | None
-) -> GetReplayResponse:
-    keys = load_keys(key_files) if key_files else None
-    verdict = load_file(lambda file: verify(read_proof(file), keys), file)
-    found = replay_of(verdict.events, verdict.annulled, seat, at)
-    if keys is None:
-        click.echo("The play holds together. To check who signed it, pass --key.", err=True)
-    return found
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from functools import wraps
 from typing import Any
 
@@ -11,6 +11,7 @@ import click
 from whist.v1.ledger_pb2 import GameSummary
 from whist_cli.options import split_rules
 from whist_cli.players import id_of
+from whist_cli.times import read_period
 from whist_client import Client
 
 
@@ -40,12 +41,11 @@ def _read_time(_: click.Context, option: click.Parameter, text: str | None) -> d
     if text is None:
         return None
     try:
-        time = datetime.fromisoformat(text)
-        if option.name == "until" and len(text) <= len("2026-01-31"):
-            time += timedelta(days=1)
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise click.BadParameter("write a time as 2026-01-31 or 2026-01-31T18:30") from None
+        period = read_period(text)
+    except ValueError:
+        examples = "2026-01-31, 2026-01-31T18:30 or 2026-01-31T18:30+01:00"
+        raise click.BadParameter(f"write a real date or time, such as {examples}") from None
+    return period.end if option.name == "until" else period.start
 
 
 def search_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -62,7 +62,7 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
         "--until",
         metavar="TIME",
         callback=_read_time,
-        help="Ended by then; a date includes that day.",
+        help="Ended before then; a date includes that day.",
     )
     @click.option("--rule", multiple=True, metavar="NAME=VALUE", help="With this house rule.")
     @wraps(command)

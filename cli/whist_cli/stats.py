@@ -3,6 +3,8 @@
 import csv
 import io
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from functools import partial
 from typing import Final
 
 import click
@@ -10,10 +12,10 @@ import click
 from whist.v1.ledger_pb2 import GetPlayerStatsResponse
 from whist.v1.players_pb2 import Player
 from whist.v1.stats_pb2 import Rating
-from whist_cli.display import PLACES, console, print_json, print_table, printable
+from whist_cli.display import PLACES, console, print_json, print_table, printable, warn
 from whist_cli.identity import Identity
 from whist_cli.options import as_anyone, json_option, limit_option
-from whist_cli.players import id_of
+from whist_cli.players import NO_NAMES, id_of
 from whist_cli.running import first
 from whist_protocol.cards import decode_suit
 from whist_rules import Record
@@ -33,7 +35,15 @@ _COUNTS: Final = (
 )
 _TRUMPS: Final = ("called", "topped", "trickless", "tricks")
 
+
+class _Name(Enum):
+    UNAVAILABLE = auto()
+
+
 csv_option = click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
+excel_option = click.option(
+    "--excel", "for_excel", is_flag=True, help="Print CSV, marked as UTF-8 so that Excel reads it."
+)
 
 
 @click.command()
@@ -43,6 +53,7 @@ csv_option = click.option("--csv", "in_csv", is_flag=True, help="Print CSV.")
 @limit_option
 @json_option
 @csv_option
+@excel_option
 @as_anyone
 async def stats(
     who: Identity,
@@ -52,11 +63,12 @@ async def stats(
     limit: int,
     in_json: bool,
     in_csv: bool,
+    for_excel: bool,
 ) -> None:
     """Show the figures of PLAYER, who is a name or an id; or your own."""
     if history and rivals:
         raise click.UsageError("give --history or --rivals, not both")
-    print_rows = _printer(in_json, in_csv)
+    print_rows = _printer(in_json, in_csv, for_excel)
     async with who.client() as client:
         player_id = await id_of(client, player) if player else ""
         profile = await client.profile(player_id)
@@ -72,7 +84,7 @@ async def stats(
                 for each in await first(limit, client.rivalries(player_id))
             ]
             print_rows(["player_id", "name", "games", "ahead", "behind"], rows)
-        elif in_json or in_csv:
+        elif in_json or in_csv or for_excel:
             figures = dict(_flat(profile))
             print_rows(list(figures), [list(figures.values())])
         else:
@@ -83,10 +95,13 @@ async def stats(
 @limit_option
 @json_option
 @csv_option
+@excel_option
 @as_anyone
-async def leaderboard(who: Identity, limit: int, in_json: bool, in_csv: bool) -> None:
+async def leaderboard(
+    who: Identity, limit: int, in_json: bool, in_csv: bool, for_excel: bool
+) -> None:
     """List rated players by score, which is the rating less twice its deviation."""
-    print_rows = _printer(in_json, in_csv)
+    print_rows = _printer(in_json, in_csv, for_excel)
     async with who.client() as client:
         leaders = await first(limit, client.leaderboard())
     rows = [[each.rank, *_player(each.player), *_rating(each.rating)] for each in leaders]
@@ -94,7 +109,7 @@ async def leaderboard(who: Identity, limit: int, in_json: bool, in_csv: bool) ->
 
 
 def _player(player: Player) -> list[object]:
-    return [player.id, player.name or None]
+    return [player.id, _Name.UNAVAILABLE if player.name_unavailable else player.name or None]
 
 
 def _rating(rating: Rating) -> list[object]:
@@ -117,9 +132,8 @@ def _flat(profile: GetPlayerStatsResponse) -> Iterator[tuple[str, object]]:
 
 def _print_profile(profile: GetPlayerStatsResponse) -> None:
     out, figures, rating = console(), profile.stats, profile.stats.rating
-    out.print(
-        f"{printable(profile.player.name) or '(no name)'} ({profile.player.id})", style="bold"
-    )
+    player_id, name = _player(profile.player)
+    out.print(f"{_for_people('name', name)} ({player_id})", style="bold")
     if rating.games:
         out.print(f"Rating {rating.value:.0f} ± {rating.deviation:.0f}; rank {profile.rank}.\n")
     else:
@@ -138,19 +152,28 @@ def _print_profile(profile: GetPlayerStatsResponse) -> None:
 Rows = Sequence[Sequence[object]]
 
 
-def _printer(in_json: bool, in_csv: bool) -> Callable[[Sequence[str], Rows], None]:
-    if in_json and in_csv:
-        raise click.UsageError("give --json or --csv, not both")
-    return _print_json if in_json else _print_csv if in_csv else _print_for_people
+def _printer(in_json: bool, in_csv: bool, for_excel: bool) -> Callable[[Sequence[str], Rows], None]:
+    if in_json and (in_csv or for_excel):
+        raise click.UsageError(f"give --json or {'--csv' if in_csv else '--excel'}, not both")
+    if in_csv or for_excel:
+        return partial(_print_csv, encoding="utf-8-sig" if for_excel else "utf-8")
+    return _print_json if in_json else _print_for_people
+
+
+def _for_programs(rows: Rows) -> Rows:
+    """A name that is unavailable is left empty, and standard error says why."""
+    if any(_Name.UNAVAILABLE in row for row in rows):
+        warn(NO_NAMES)
+    return [[None if cell is _Name.UNAVAILABLE else cell for cell in row] for row in rows]
 
 
 def _print_json(columns: Sequence[str], rows: Rows) -> None:
-    for row in rows:
+    for row in _for_programs(rows):
         record: Record = dict(zip(columns, row, strict=True))
         print_json(record)
 
 
-def _print_csv(columns: Sequence[str], rows: Rows) -> None:
+def _print_csv(columns: Sequence[str], rows: Rows, encoding: str) -> None:
     def as_text(cell: object) -> object:
         """A spreadsheet would run a name such as =1+1 as a formula."""
         is_risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
@@ -158,17 +181,21 @@ def _print_csv(columns: Sequence[str], rows: Rows) -> None:
 
     # Every text is quoted, for spreadsheets that also split on semicolons.
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerows([columns, *(map(as_text, row) for row in rows)])
-    click.echo(text.getvalue().encode(), nl=False)
+    writer.writerows([columns, *(map(as_text, row) for row in _for_programs(rows))])
+    click.echo(text.getvalue().encode(encoding), nl=False)
+
+
+def _for_people(column: str, cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:+.0f}" if column == "change" else f"{cell:.0f}"
+    if cell is _Name.UNAVAILABLE:
+        return "(name unavailable)"
+    return "(no name)" if cell is None else printable(str(cell))
 
 
 def _print_for_people(columns: Sequence[str], rows: Rows) -> None:
-    def as_text(column: str, cell: object) -> str:
-        if isinstance(cell, float):
-            return f"{cell:+.0f}" if column == "change" else f"{cell:.0f}"
-        return "(no name)" if cell is None else printable(str(cell))
-
     shown = [(at, column) for at, column in enumerate(columns) if column != "player_id"]
     headings = [column.replace("_", " ") for _, column in shown]
     texts = 1 + max(headings.index(each) for each in ("name", "game id") if each in headings)
-    print_table(headings, ([as_text(name, row[at]) for at, name in shown] for row in rows), texts)
+    cells = ([_for_people(name, row[at]) for at, name in shown] for row in rows)
+    print_table(headings, cells, texts)

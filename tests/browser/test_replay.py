@@ -6,6 +6,7 @@ from google.protobuf.json_format import MessageToDict
 from playwright.async_api import expect
 
 from tests.browser.visitor import HOSTILE, button, labels
+from tests.support.deployment import unused_address
 from tests.support.wire import play_games
 from whist_protocol.replays import replay_of
 from whist_rules import DogsLife, HouseRules
@@ -119,3 +120,21 @@ async def test_the_leaderboard_leads_to_a_player_and_a_plot_of_their_rating(site
     plot = page.get_by_role("img", name=f"from 1500 to {rating} over 3 rated games")
     await expect(plot.locator("circle")).to_have_count(3)
     await expect(page.locator("a[href*=replay]")).to_have_count(3)
+
+
+async def test_names_are_said_to_be_unavailable_while_the_lobby_is_down(deployment, node, visitors):
+    clients = await node.clients(2)
+    (game_id,) = await play_games(clients, 1, HouseRules(starting_cards=1))
+    ledger = await deployment.start("ledger", lobby_address=(nowhere := unused_address()))
+    visitors.url = (await deployment.start_web(ledger, lobby_address=nowhere)).address
+    page = await visitors.open("rules", signed_in_as=clients[0])
+    for route, heading in (
+        ("leaders", "Leaderboard"),
+        ("games", "Replays"),
+        (f"player/{clients[1].player.id}", "Name unavailable"),
+        (f"replay/{game_id}", "Replay"),
+    ):
+        await page.goto(f"{visitors.url}#/{route}")
+        await expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+        await expect(page.locator("main")).to_contain_text("unavailable")
+        await expect(page.locator("main")).not_to_contain_text("former player")

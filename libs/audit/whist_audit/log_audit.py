@@ -1,13 +1,14 @@
 """Checks a server's log, a stretch at a time. It holds only players and games in play."""
 
-from collections import Counter
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
-from whist.v1.audit_pb2 import LogRows, ReadLogResponse
+from whist.v1.audit_pb2 import ListedGame, LogRows, ReadLogResponse
 from whist.v1.proofs_pb2 import Proof, SealedRecord
 from whist_audit.checkpoint import Checkpoint, SealLine
+from whist_audit.damage import Finding, Hole, Trail, findings
 from whist_audit.failure import ProofError
 from whist_audit.keys import Keys
 from whist_audit.receipt import Receipt, check_receipt, check_signatures
@@ -32,6 +33,8 @@ class Report:
     receipts_checked: int = 0
     problem_count: int = 0
     problems: list[str] = field(default_factory=list)
+    damage: list[Finding] = field(default_factory=list)
+    """What is among the problems and can be acknowledged, and what has been."""
 
     def complain(self, problems: Iterable[str]) -> None:
         for problem in problems:
@@ -48,8 +51,12 @@ class LogAudit:
         earlier: Checkpoint | None,
         receipts: Iterable[Receipt],
         note_seal: Callable[[SealLine], object],
+        known_through: float = math.inf,
     ) -> None:
-        """`annulled` is the games that the ledger leaves out. The log must bear that out."""
+        """`annulled` is the games that the ledger leaves out, and the log must bear that out.
+
+        The ledger has had time to act on the annulments up to the position `known_through`.
+        """
         self.report = Report()
         self.recount = Recount()
         self.position = 0
@@ -58,83 +65,132 @@ class LogAudit:
         self._keys = keys
         self._left_out = set(annulled)
         self._awaiting_annulment: dict[str, SealLine] = {}
-        self._failed: set[str] = set()
+        self._known_through = known_through
+        self._holes: list[Hole] = []
+        self._damaged: dict[str, Trail] = {}
+        self._counted_in_spite_of_damage: set[str] = set()
         self._earlier = earlier
         self._receipts: dict[str, list[Receipt]] = {}
         for receipt in receipts:
             check_signatures(receipt, keys)
             self._receipts.setdefault(receipt.game_id, []).append(receipt)
         self._note_seal = note_seal
-        self._rows_seen: Counter[str] = Counter()
-        """For each record that has begun and is not yet sealed."""
+        self._unsealed: dict[str, Trail] = {}
+
+    @property
+    def has_met_damage(self) -> bool:
+        return bool(self._holes or self._damaged)
 
     def read(self, stretch: ReadLogResponse) -> None:
-        self.report.complain(self._holes_in(stretch))
-        for rows in stretch.records:
-            self._check_order(rows)
-            if rows.HasField("sealed"):
-                self._check_sealed(rows.sealed, self._rows_seen.pop(rows.record_id, 0))
+        self._note_holes(stretch)
+        verified: set[str] = set()
+        steps: list[tuple[int, LogRows | ListedGame]] = [
+            *((max(rows.positions, default=0), rows) for rows in stretch.records),
+            *((listed.position, listed) for listed in stretch.listed_games),
+        ]
+        for _, step in sorted(steps, key=lambda step: step[0]):
+            if isinstance(step, ListedGame):
+                if step.game.game_id not in verified:
+                    self._take_the_ledgers_word(step)
+            elif self._follow(step):
+                verified.add(step.record_id)
         self.position = stretch.last_position
 
-    def finish(self) -> None:
-        self.report.live = len(self._rows_seen)
-        self.report.complain(
+    def finish(self, acknowledged: Iterable[str] = ()) -> None:
+        report, live = self.report, self._unsealed.keys() - self._damaged.keys()
+        report.live = len(live)
+        found = list(findings(self._damaged.values(), self._holes, frozenset(acknowledged)))
+        new = [finding for finding in found if not finding.acknowledged]
+        report.damage = new[:MAX_PROBLEMS_KEPT] + [each for each in found if each.acknowledged]
+        report.problem_count += len(new)
+        report.problems = ([each.problem for each in new] + report.problems)[:MAX_PROBLEMS_KEPT]
+        report.complain(
             f"game {game_id} has been dropped: a receipt bears the server's signature on it"
             for game_id, receipts in self._receipts.items()
-            if game_id not in self._rows_seen or any(receipt.seal for receipt in receipts)
+            if game_id not in self._damaged
+            and (game_id not in live or any(receipt.seal for receipt in receipts))
         )
-        self.report.complain(
+        report.complain(
             f"game {game_id} is left out of the stats, and the log has no annulment of it"
             for game_id in self._left_out
+            if annulment_id(game_id) not in self._damaged
         )
 
-    def _holes_in(self, stretch: ReadLogResponse) -> Iterable[str]:
+    def _note_holes(self, stretch: ReadLogResponse) -> None:
         positions = sorted(position for rows in stretch.records for position in rows.positions)
         self.report.events += len(positions)
         expected = self.position + 1
         for position in [*positions, stretch.last_position + 1]:
             if position > expected:
-                yield f"the log has a hole: positions {expected} to {position - 1} are missing"
+                goes_on = self._holes and self._holes[-1].last == expected - 1
+                first = self._holes.pop().first if goes_on else expected
+                self._holes.append(Hole(first, position - 1))
             elif position < expected:
-                yield f"the log has position {position} twice, or out of order"
+                self.report.complain([f"the log has position {position} twice, or out of order"])
             expected = position + 1
 
-    def _check_order(self, rows: LogRows) -> None:
-        first = self._rows_seen[rows.record_id] + 1
-        for expected, sequence in enumerate(rows.sequences, first):
-            if sequence != expected:
-                self._fault(rows.record_id, f"event {sequence} lies where {expected} should")
-                break
-        self._rows_seen[rows.record_id] = max(rows.sequences, default=first - 1)
-        if rows.abandoned:
-            self._fault(rows.record_id, "it has no seal, and is not in play: its end was removed")
+    def _follow(self, rows: LogRows) -> bool:
+        """True if they end a record that verifies."""
+        id_ = rows.record_id
+        trail = self._damaged.get(id_) or self._unsealed.setdefault(id_, Trail(id_))
+        trail.follow(rows)
+        is_verified = False
+        if rows.HasField("sealed"):
+            self._unsealed.pop(id_, None)
+            try:
+                self._check_sealed(rows.sealed, trail.last_position)
+                is_verified = True
+            except ProofError as error:
+                trail.fail(rows.sealed, str(error))
+            if trail.last_sequence != len(rows.sealed.bodies) and not trail.fault:
+                trail.fault = "its seal lies in the log before some of its events"
+        if trail.fault:
+            self._damaged[id_] = trail
+            if is_verified:
+                self._counted_in_spite_of_damage.add(id_)
+        return is_verified
 
-    def _check_sealed(self, record: SealedRecord, rows_seen: int) -> None:
+    def _take_the_ledgers_word(self, listed: ListedGame) -> None:
+        """For a damaged game's result alone, so that every other figure can still be checked."""
+        id_ = listed.game.game_id
+        if id_ not in self._damaged:
+            trail = self._damaged[id_] = self._unsealed.pop(id_, Trail(id_))
+            trail.fault = "it has been dropped from the log, and the ledger still lists it"
+            trail.gaps.append((trail.last_position, listed.position))
+        if id_ not in self._counted_in_spite_of_damage:
+            self._counted_in_spite_of_damage.add(id_)
+            self.recount.add_unverified(listed.game)
+
+    def _check_sealed(self, record: SealedRecord, position: int) -> None:
         self.checkpoint = self.checkpoint.after(seal := SealLine.of(record))
         self.extends_earlier |= self.checkpoint == self._earlier
         self._note_seal(seal)
-        receipts = self._receipts.pop(record.id, [])
-        try:
-            if len(record.bodies) == 1:
-                return self._check_annulment(record)
-            verdict = verify(Proof(game=record), self._keys)
+        if len(record.bodies) == 1:
+            self._check_annulment(record, position)
+            return
+        verdict = verify(Proof(game=record), self._keys)
+        if record.id not in self._counted_in_spite_of_damage:
             self._count(verdict, seal)
-            for receipt in receipts:
+        for receipt in self._receipts.pop(record.id, []):
+            try:
                 check_receipt(receipt, verdict, self._keys)
                 self.report.receipts_checked += 1
-            if rows_seen != len(record.bodies):
-                raise ProofError("its seal lies in the log before some of its events")
-        except ProofError as error:
-            self._failed.add(record.id)
-            self._fault(record.id, str(error))
+            except ProofError as error:
+                self._fault(record.id, str(error))
 
-    def _check_annulment(self, record: SealedRecord) -> None:
+    def _check_annulment(self, record: SealedRecord, position: int) -> None:
         annulment = verify_annulment(record, self._keys)
         game_id, sealed = annulment.game_id, self._awaiting_annulment.pop(record.id, None)
-        self.report.annulled += sealed is not None
-        if game_id not in self._left_out and game_id not in self._failed:
-            self._fault(game_id, "it is annulled, and the ledger does not say so")
-        elif sealed and sealed.last_hash != annulment.last_hash.hex():
+        is_news = game_id not in self._left_out and game_id not in self._damaged
+        if is_news and position <= self._known_through:
+            why = "it is annulled, and the ledger does not say so"
+            if self._holes:  # The game may be lost in one, and then no ledger will ever list it.
+                self._damaged[game_id] = Trail(game_id, fault=why)
+            else:
+                self._fault(game_id, why)
+        elif is_news or sealed:
+            self.report.annulled += 1
+        if sealed and sealed.last_hash != annulment.last_hash.hex():
             self._fault(game_id, "its annulment is of a different record")
         self._left_out.discard(game_id)
 

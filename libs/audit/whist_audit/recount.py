@@ -1,20 +1,35 @@
 """Every player's figures, counted afresh from verified games, to set beside the ledger's."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from whist.v1.audit_pb2 import Figures
 from whist.v1.events_pb2 import Event, GameSetup
+from whist.v1.ledger_pb2 import GAME_STATE_FINISHED, GameSummary
+from whist.v1.stats_pb2 import PlayerStats
 from whist_protocol.events import player_ids
-from whist_stats.outcomes import add_to_stats, meetings_in, no_stats, outcomes_of
+from whist_stats.checks import MOST_HANDS, MOST_TRICKS, check_summary
+from whist_stats.outcomes import Outcome, add_to_stats, meetings_in, no_stats, outcomes_of
 from whist_stats.ratings import UNRATED, Rating, rate
+
+_MOST_FROM_ONE_GAME: Final = {
+    **dict.fromkeys(
+        ("hands", "hands_survived", "dog_lives_taken", "dog_lives_survived"), MOST_HANDS
+    ),
+    "tricks": MOST_TRICKS,
+    "trumps": MOST_TRICKS,
+    "resignations": 1,
+}
+"""The figures that a game's result does not give."""
 
 
 class Recount:
     def __init__(self) -> None:
         self._figures: defaultdict[str, Figures] = defaultdict(_no_figures)
         self._ratings: dict[str, Rating] = {}
+        self._unverified_games: Counter[str] = Counter()
 
     def list_game(self, setup: GameSetup) -> None:
         """For every game that is over, whether it counts or not."""
@@ -22,14 +37,29 @@ class Recount:
             self._figures[player_id].listed_games += 1
 
     def add(self, events: Sequence[Event]) -> None:
-        outcomes = outcomes_of(events)
+        self._add(outcomes_of(events), events[0].game_opened.setup.rated)
+
+    def add_unverified(self, game: GameSummary) -> None:
+        """A game of which only the result is known."""
+        try:
+            check_summary(game)
+        except ValueError:
+            return  # No ledger could have counted it, so whatever it added will show.
+        self.list_game(game.setup)
+        if game.state == GAME_STATE_FINISHED:
+            places = zip(game.setup.seats, game.result.standings, strict=True)
+            outcomes = [Outcome(seat.player_id, place) for seat, place in places if seat.player_id]
+            self._add(outcomes, game.setup.rated)
+            self._unverified_games.update(player_ids(game.setup))
+
+    def _add(self, outcomes: Sequence[Outcome], is_rated: bool) -> None:
         for outcome in outcomes:
             add_to_stats(self._figures[outcome.player_id].stats, outcome)
         for player_id, opponent_id, ahead, behind in meetings_in(outcomes):
             tag = int(opponent_id[:4], 16) + 1
             for at, count in enumerate((1, ahead, behind)):
                 self._figures[player_id].rivalries_sums[at] += tag * count
-        if events[0].game_opened.setup.rated:
+        if is_rated:
             before = [self._ratings.get(outcome.player_id, UNRATED) for outcome in outcomes]
             after = rate(before, [outcome.standing for outcome in outcomes])
             for outcome, rating in zip(outcomes, after, strict=True):
@@ -49,7 +79,10 @@ class Recount:
         own = self._figures.get(player_id) or _no_figures()
         for field in own.stats.DESCRIPTOR.fields:
             theirs, ours = getattr(served.stats, field.name), getattr(own.stats, field.name)
-            if field.name != "rating" and theirs != ours:
+            if field.name == "rating" or theirs == ours:
+                continue
+            leeway = self._unverified_games[player_id] * _MOST_FROM_ONE_GAME.get(field.name, 0)
+            if not (leeway and _is_within(leeway, served.stats, own.stats, field.name)):
                 told = f"{theirs} where the events give {ours}" if type(ours) is int else "wrong"
                 yield f"{field.name} {told}"
         rating = self._ratings[player_id].to_proto() if player_id in self._ratings else None
@@ -67,6 +100,16 @@ class Recount:
 
 def _no_figures() -> Figures:
     return Figures(stats=no_stats(), rivalries_sums=[0, 0, 0])
+
+
+def _is_within(leeway: int, theirs: PlayerStats, ours: PlayerStats, name: str) -> bool:
+    if name != "trumps":
+        return bool(0 <= getattr(theirs, name) - getattr(ours, name) <= leeway)
+    return len(theirs.trumps) == len(ours.trumps) and all(
+        0 <= getattr(their_suit, count) - getattr(our_suit, count) <= leeway
+        for their_suit, our_suit in zip(theirs.trumps, ours.trumps, strict=True)
+        for count in ("called", "topped", "trickless", "tricks")
+    )
 
 
 def _is_near(theirs: float, ours: float) -> bool:

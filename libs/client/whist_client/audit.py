@@ -1,7 +1,9 @@
 """Audits a whole server. It needs an auditor's rights, and takes nothing on trust."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from typing import Final, NamedTuple
 
 import grpc
 
@@ -16,6 +18,20 @@ from whist_protocol.errors import WhistError
 
 Progress = Callable[[int, int], object]
 """Told how far along the log the work is, and where the log ends."""
+MAX_ATTEMPTS: Final = 5
+
+
+class _Served(NamedTuple):
+    """What one generation of the ledger serves."""
+
+    generation: int
+    known_through: int
+    annulled: list[str]
+    pages: list[pb.ListFiguresResponse]
+
+
+class _RebuiltError(Exception):
+    """The ledger began to serve other figures at a moment when that matters."""
 
 
 class Auditor:
@@ -38,42 +54,73 @@ class Auditor:
         receipts: Sequence[Receipt] = (),
         note_seal: Callable[[SealLine], object] = lambda _: None,
         progress: Progress = lambda *_: None,
+        acknowledged: Collection[str] = (),
     ) -> LogAudit:
+        """`acknowledged` is the codes of damage that an earlier report told of."""
+        noted = 0
+
+        def note_once(seal: SealLine) -> None:
+            nonlocal noted
+            if audit.checkpoint.seals > noted:
+                noted += 1
+                note_seal(seal)
+
+        for _ in range(MAX_ATTEMPTS):
+            with suppress(_RebuiltError):
+                served = await self._read_figures()
+                audit = LogAudit(
+                    keys, served.annulled, earlier, receipts, note_once, served.known_through
+                )
+                await self._check(audit, served, progress)
+                audit.finish(acknowledged)
+                return audit
+        message = f"the ledger was rebuilt during each of {MAX_ATTEMPTS} tries; run the audit again"
+        raise WhistError(grpc.StatusCode.ABORTED, "REBUILT", message)
+
+    async def _read_figures(self) -> _Served:
+        """All before the log, which takes far longer, so that a rebuild seldom comes between."""
+        known_through = await self._head()
         await self.wait_for_rebuild()
-        page = await self._figures_after("")
-        annulled = self._connection.paged(
+        pages = [await self._figures_after("")]
+        listed = self._connection.paged(
             self._connection.ledger.ListGames,
             ListGamesRequest(state=GAME_STATE_ANNULLED),
             lambda found: [game.game_id for game in found.games],
         )
-        audit = LogAudit(keys, [id_ async for id_ in annulled], earlier, receipts, note_seal)
-        generation, after_id = page.generation, ""
-        # Play goes on meanwhile, so each page is set beside a count up to its own position.
-        while True:
-            await self._read_log(audit, page.position, progress)
-            audit.report.complain(audit.recount.compare(page.figures, after_id))
-            if not page.figures:
-                break
-            page = await self._figures_after(after_id := page.figures[-1].player_id)
-            if page.generation != generation:
-                message = "the ledger was rebuilt during the audit; run it again"
-                raise WhistError(grpc.StatusCode.ABORTED, "REBUILT", message)
-        await self._read_log(audit, (await self._stretch(audit.position)).head_position, progress)
-        audit.finish()
-        return audit
+        annulled = [game_id async for game_id in listed]
+        while figures := pages[-1].figures:
+            pages.append(await self._figures_after(figures[-1].player_id))
+            if pages[-1].generation != pages[0].generation:
+                raise _RebuiltError
+        return _Served(pages[0].generation, known_through, annulled, pages)
 
-    async def _read_log(self, audit: LogAudit, up_to: int, progress: Progress) -> None:
+    async def _check(self, audit: LogAudit, served: _Served, progress: Progress) -> None:
+        after_id = ""
+        # Play went on meanwhile, so each page is set beside a count up to its own position.
+        for page in served.pages:
+            await self._read_log(audit, page.position, served.generation, progress)
+            audit.report.complain(audit.recount.compare(page.figures, after_id))
+            after_id = page.figures[-1].player_id if page.figures else after_id
+        await self._read_log(audit, await self._head(), served.generation, progress)
+
+    async def _read_log(
+        self, audit: LogAudit, up_to: int, generation: int, progress: Progress
+    ) -> None:
         while audit.position < up_to:
             stretch = await self._stretch(audit.position, up_to)
-            if stretch.last_position <= audit.position:
-                gone = f"the log ends at {audit.position}, and the ledger has counted up to {up_to}"
-                audit.report.complain([gone])
-                audit.position = up_to
-                return
+            if stretch.last_position <= audit.position:  # The log has lost its end.
+                stretch.last_position = up_to
             audit.read(stretch)
+            # The two generations may differ on whether a damaged game counts.
+            if audit.has_met_damage and stretch.generation not in (0, generation):
+                raise _RebuiltError
             progress(audit.position, stretch.head_position)
 
-    async def _stretch(self, after: int, up_to: int = 0) -> pb.ReadLogResponse:
+    async def _head(self) -> int:
+        request = pb.GetRebuildRequest()
+        return (await self._connection.call(self._service.GetRebuild, request)).head_position
+
+    async def _stretch(self, after: int, up_to: int) -> pb.ReadLogResponse:
         request = pb.ReadLogRequest(after_position=after, up_to_position=up_to)
         return await self._connection.call(self._service.ReadLog, request)
 

@@ -9,7 +9,7 @@ from whist.v1 import ledger_pb2 as pb
 from whist.v1.ledger_pb2_grpc import LedgerServiceStub
 from whist.v1.players_pb2 import Player
 from whist_eventlog.records import Records
-from whist_eventlog.store import EventStore
+from whist_ledger.editions import edition_of
 from whist_ledger.names import Names
 from whist_ledger.projections import games, ratings, rivalries, totals
 from whist_ledger.projector import Projector
@@ -27,7 +27,7 @@ _OVER: Final = [pb.GAME_STATE_FINISHED, pb.GAME_STATE_VOIDED, pb.GAME_STATE_ANNU
 
 
 def ledger_api(
-    store: EventStore, records: Records, projector: Projector, names: Names, key_listings: RateLimit
+    records: Records, projector: Projector, names: Names, key_listings: RateLimit
 ) -> Api[LedgerServiceStub]:
     api = Api(LedgerServiceStub)
 
@@ -36,8 +36,10 @@ def ledger_api(
         game_id = check_id(request.game_id, "game_id")
         seat = request.seat if request.HasField("seat") else None
         at = request.at_sequence if request.HasField("at_sequence") else None
-        replay = await read_replay(store, game_id, caller, seat, at)
-        replay.players.extend(await names.look_up(player_ids(replay.game.setup), caller) or ())
+        replay = await read_replay(records, game_id, caller, seat, at)
+        players = await names.look_up(player_ids(replay.game.setup), caller)
+        replay.players.extend(players or ())
+        replay.names_unavailable = players is None
         return replay
 
     @api.unary(api.rpc.GetProof)
@@ -58,7 +60,9 @@ def ledger_api(
         found, token = await games.find(tables, search, player_id, page)
         everyone = (player for game in found for player in player_ids(game.setup))
         players = await names.look_up(everyone, caller)
-        return pb.ListGamesResponse(games=found, players=players, next_page_token=token)
+        return pb.ListGamesResponse(
+            games=found, players=players, names_unavailable=players is None, next_page_token=token
+        )
 
     @api.unary(api.rpc.GetPlayerStats)
     async def _(request: pb.GetPlayerStatsRequest, caller: Caller) -> pb.GetPlayerStatsResponse:
@@ -71,7 +75,8 @@ def ledger_api(
         players = await names.look_up([player_id], caller)
         if players == [] and not stats.games:
             raise WhistError.of(Reason.PLAYER_NOT_FOUND, "no player has that id")
-        player = players[0] if players else Player(id=player_id)
+        nameless = Player(id=player_id, name_unavailable=True if players is None else None)
+        player = players[0] if players else nameless
         return pb.GetPlayerStatsResponse(player=player, stats=stats, rank=rank)
 
     @api.unary(api.rpc.ListRatingChanges)
@@ -89,14 +94,16 @@ def ledger_api(
         opponent_id = check_id(request.opponent_id, "opponent_id") if request.opponent_id else None
         page = Page.parse(f"rivals:{player_id}", request)
         tables = await projector.fresh_tables()
-        found, token = await rivalries.of_player(tables, player_id, opponent_id, page)
+        page, as_of = await edition_of(tables, page)
+        found, token = await rivalries.of_player(tables, player_id, opponent_id, page, as_of)
         await names.fill_in([rivalry.opponent for rivalry in found], caller)
         return pb.ListRivalriesResponse(rivalries=found, next_page_token=token)
 
     @api.unary(api.rpc.ListLeaders)
     async def _(request: pb.ListLeadersRequest, caller: Caller) -> pb.ListLeadersResponse:
-        page = Page.parse("leaders", request)
-        found, token = await ratings.leaders(await projector.fresh_tables(), page)
+        page, tables = Page.parse("leaders", request), await projector.fresh_tables()
+        page, as_of = await edition_of(tables, page)
+        found, token = await ratings.leaders(tables, page, as_of)
         await names.fill_in([leader.player for leader in found], caller)
         return pb.ListLeadersResponse(leaders=found, next_page_token=token)
 

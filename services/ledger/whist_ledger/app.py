@@ -44,6 +44,6 @@ async def build(host: Host) -> None:
 
     bus.listen(LOG_NOTICES, hear)
     key_listings = RateLimit("key listings", KEY_LISTINGS_PER_ADDRESS_PER_S, host.clock)
-    host.expose(ledger_api(store, records, projector, names, key_listings))
-    host.expose(audit_api(store, records, generations, projector))
+    host.expose(ledger_api(records, projector, names, key_listings))
+    host.expose(audit_api(database, store, records, generations, projector))
     host.expose(control_api(database, generations, rebuild))

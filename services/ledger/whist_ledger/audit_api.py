@@ -6,27 +6,34 @@ from asyncpg import Record
 
 from whist.v1 import audit_pb2 as pb
 from whist.v1.audit_pb2_grpc import AuditServiceStub
-from whist.v1.ledger_pb2 import GAME_STATE_LIVE
+from whist.v1.ledger_pb2 import GAME_STATE_LIVE, GameSummary
 from whist.v1.players_pb2 import ROLE_AUDITOR
 from whist.v1.stats_pb2 import PlayerStats
 from whist_eventlog.records import Records
 from whist_eventlog.store import EventStore
 from whist_ledger.generations import Generations
 from whist_ledger.projector import Projector
+from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
 from whist_service.access.tokens import KEY_HOLDER, Caller
 from whist_service.calls.api import Api
 from whist_service.calls.inputs import check_id
+from whist_service.postgres.database import Database
 from whist_service.postgres.queries import queries_beside
 from whist_stats.outcomes import no_stats
 from whist_stats.ratings import Rating
 
 SQL: Final = queries_beside(__file__)
 PLAYERS_PER_PAGE: Final = 500
+LISTED_PER_STRETCH: Final = 1_000
 
 
 def audit_api(
-    store: EventStore, records: Records, generations: Generations, projector: Projector
+    database: Database,
+    store: EventStore,
+    records: Records,
+    generations: Generations,
+    projector: Projector,
 ) -> Api[AuditServiceStub]:
     api = Api(AuditServiceStub, role=ROLE_AUDITOR)
 
@@ -36,7 +43,21 @@ def audit_api(
         if min(after, request.up_to_position) < 0:
             raise WhistError.of(Reason.INVALID_VALUE, "a position may not be negative")
         rows, last = await records.stretch(after, min(request.up_to_position or head, head))
-        return pb.ReadLogResponse(records=rows, last_position=last, head_position=head)
+        tables = Tables((await generations.live()).id, database)
+        up_to = last if last > after else request.up_to_position
+        listed = await SQL.listed(
+            tables, after=after, up_to=up_to, n=LISTED_PER_STRETCH, live=GAME_STATE_LIVE
+        )
+        return pb.ReadLogResponse(
+            records=rows,
+            last_position=last,
+            head_position=head,
+            listed_games=[
+                pb.ListedGame(position=position, game=GameSummary.FromString(summary))
+                for position, summary in listed
+            ],
+            generation=tables.generation,
+        )
 
     @api.unary(api.rpc.ListFigures)
     async def _(request: pb.ListFiguresRequest, _: Caller) -> pb.ListFiguresResponse:

@@ -27,3 +27,8 @@ from ledger.generations left join (
 ) on true
 where id = :of.generation
 order by players.player_id;
+
+-- name: listed(after, up_to, n, live)
+select position, summary from {g}_games
+where position > :after and position <= :up_to and state <> :live
+order by position limit :n;

@@ -15,6 +15,6 @@ async def measure_lag(
     database: Database, generations: Generations, clock: Clock, lag: Gauge
 ) -> None:
     oldest = await SQL.next_to_project(database, position=(await generations.live()).position)
-    with suppress(DecodeError):  # The projector reports a damaged game, and passes it by.
+    with suppress(DecodeError, ValueError):  # The projector reports a damaged game.
         since_ms = Event.FromString(oldest).time.ToMilliseconds() if oldest else None
         lag.set(max(0, clock() - since_ms) / 1000 if since_ms else 0)

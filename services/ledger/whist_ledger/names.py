@@ -38,3 +38,5 @@ class Names:
         names = {player.id: player.name for player in found or ()}
         for player in players:
             player.name = names.get(player.id, "")
+            if found is None:
+                player.name_unavailable = True

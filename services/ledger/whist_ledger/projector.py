@@ -54,7 +54,9 @@ class Projector:
                 await self._generations.swap_in(building)
 
     async def _project_a_batch(self, generation: Generation) -> bool:
-        batch = await read_batch(self._records, generation.position, generation.annulled_through)
+        batch = await read_batch(
+            self._database, self._records, generation.position, generation.annulled_through
+        )
         if batch is None:
             return False
         # Ratings and streaks cannot be unwound, so an annulment means counting again without it.

@@ -1,6 +1,7 @@
 """A whole server is audited, with a dishonest administrator at its database."""
 
 import asyncio
+import itertools
 import re
 
 import pytest
@@ -15,7 +16,7 @@ from tests.support.wire import (
     start_in_a_room,
 )
 from whist_audit import ProofError, verify
-from whist_audit.checkpoint import differences
+from whist_audit.checkpoint import differences, is_list_of
 from whist_client import HouseRules
 from whist_service.access.keys import new_private_pem, private_key
 
@@ -77,18 +78,84 @@ TAMPERING = [
 
 
 @pytest.mark.parametrize(("statements", "saying"), TAMPERING, ids=range(len(TAMPERING)))
-async def test_rows_that_are_edited_removed_or_reordered_are_named(
+async def test_rows_that_are_edited_removed_or_reordered_are_one_finding(
     node, deployment, statements, saying
 ):
-    clients = await node.clients(2)
+    clients, codes = await node.clients(2), []
     _, victim, _ = await play_games(clients, 3, SHORT)
     await clients[0].stats()
     await deployment.as_dishonest_dba(statements, victim)
-    problems = (await audit(node)).report.problems
-    about_games = [problem for problem in problems if problem.startswith("game ")]
-    assert all(victim in problem for problem in about_games)
-    assert any(re.search(saying, problem) for problem in about_games), problems
-    assert any("has a hole" in problem for problem in problems) == statements.startswith("delete")
+    for _ in ("while the ledger counts the game", "and once it has been rebuilt"):
+        report = (await audit(node)).report
+        (problem,), (finding,) = report.problems, report.damage
+        assert problem.startswith(f"game {victim}: ")
+        assert re.search(saying, problem)
+        assert ("has a hole" in problem) == statements.startswith("delete")
+        codes.append(finding.code)
+        report = (await audit(node, acknowledged=codes[:1])).report
+        assert (report.problems, [each.acknowledged for each in report.damage]) == ([], [True])
+        await (await node.key_holder()).admin.rebuild("a test")
+
+
+async def test_an_acknowledgement_hides_nothing_else(node, deployment):
+    clients = await node.clients(2)
+    lost, victim, other = await play_games(clients, 3, SHORT)
+    await clients[0].stats()
+    await deployment.as_dishonest_dba("delete from eventlog.events where game_id = $1", lost)
+    await deployment.as_dishonest_dba(TAMPERING[0][0], victim)
+    codes = {each.game_id: each.code for each in (await audit(node)).report.damage}
+    assert codes.keys() == {lost, victim}
+
+    async def problems():
+        return (await audit(node, acknowledged=codes.values())).report.problems
+
+    assert await problems() == []
+    await deployment.as_dishonest_dba(
+        "update ledger.g1_ratings set value = value + 1 where player_id = $1", clients[0].player.id
+    )
+    for game_id in (victim, other):
+        await deployment.as_dishonest_dba(TAMPERING[1][0], game_id)
+    blamed = {problem.partition(":")[0] for problem in await problems()}
+    assert blamed == {f"game {victim}", f"game {other}", f"player {clients[0].player.id}"}
+
+
+async def test_the_loss_of_an_annulled_game_can_be_acknowledged(node, deployment):
+    (lost,), chief = await play_games(await node.clients(2), 1, SHORT), await node.key_holder()
+    await chief.admin.annul(lost, "collusion")
+    await chief.auditor.wait_for_rebuild()
+    await deployment.as_dishonest_dba("delete from eventlog.events where game_id = $1", lost)
+    await chief.admin.rebuild("a test")
+    codes = [finding.code for finding in (await audit(node)).report.damage]
+    assert (len(codes), (await audit(node, acknowledged=codes)).report.problems) == (2, [])
+
+
+async def test_a_game_may_be_annulled_between_any_two_calls_of_an_audit(node, monkeypatch):
+    monkeypatch.setattr("whist_ledger.audit_api.PLAYERS_PER_PAGE", 1)
+    clients, chief, auditor = (
+        await node.clients(2),
+        await node.key_holder(),
+        await node.key_holder(),
+    )
+    keys, call, calls_to_go = await chief.keys(), auditor._connection.call, 0
+
+    async def call_and_annul(*arguments):
+        nonlocal calls_to_go
+        answer = await call(*arguments)
+        if (calls_to_go := calls_to_go - 1) == 0:
+            await chief.admin.annul(game_id, "collusion")
+            await chief.auditor.wait_for_rebuild()
+        return answer
+
+    monkeypatch.setattr(auditor._connection, "call", call_and_annul)
+    for moment in itertools.count(1):
+        (game_id,), calls_to_go = await play_games(clients, 1, HouseRules(starting_cards=1)), moment
+        seals = []
+        done = await auditor.auditor.audit(keys, note_seal=seals.append)
+        assert done.report.problems == []
+        assert is_list_of(done.checkpoint, seals)
+        if calls_to_go > 0:
+            break
+    assert moment > 8
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import asyncio
 
 from tests.support.deployment import eventually, unused_address
+from tests.support.forgery import events_in, first, sealed
 from tests.support.wire import play_games, refused
 from whist_cli.records import record_of
 from whist_client import HouseRules
@@ -85,3 +86,45 @@ async def test_replays_are_served_without_names_while_the_lobby_is_down(node, de
     ledger = await deployment.start("ledger", lobby_address=unused_address())
     replay = await (await ledger.client(session=clients[0].session)).replay(game_id)
     assert (replay.game.game_id, list(replay.players)) == (game_id, [])
+    assert replay.names_unavailable
+
+
+def set_tricks(events):
+    first(events, "hand_ended").hand_ended.tricks_won[0] = 2**31 - 1
+
+
+def seat_twice(events):
+    seats = events[0].game_opened.setup.seats
+    seats[1].player_id = seats[0].player_id.upper()
+
+
+NONSENSE = [
+    set_tricks,
+    seat_twice,
+    lambda events: events[0].game_opened.setup.seats.pop(),
+    lambda events: events[-1].game_ended.result.standings.pop(),
+    lambda events: setattr(events[-1].time, "seconds", 2**62),
+    lambda events: setattr(first(events, "trick_taken").trick_taken, "seat", 99),
+    lambda events: setattr(first(events, "hand_dealt").hand_dealt.turn_up, "suit", 9),
+]
+
+
+async def test_a_game_that_makes_no_sense_holds_up_no_other_even_if_its_hashes_hold(deployment):
+    node = await deployment.start("lobby", "table", "ledger")
+    clients, chief = await node.clients(2), await node.key_holder()
+    *victims, last = await play_games(clients, len(NONSENSE) + 1, HouseRules(starting_cards=1))
+    for victim, spoil in zip(victims, NONSENSE, strict=True):
+        spoil(events := events_in(await chief.proof(victim)))
+        forged = sealed(events).game
+        await deployment.as_dishonest_dba(
+            """update eventlog.events
+            set body = ($2::bytea[])[sequence], hash = ($3::bytea[])[sequence]
+            where game_id = $1""",
+            *(victim, list(forged.bodies), list(forged.hashes)),
+        )
+    await chief.admin.rebuild("a test")
+    left_out = await chief.auditor.wait_for_rebuild()
+    assert (await anext(clients[0].finished_games())).game_id == last
+    assert (await clients[0].stats()).games == 1 + len(victims) - len(left_out)
+    report = (await chief.auditor.audit(await chief.keys())).report
+    assert ([each.game_id for each in report.damage], report.problem_count) == (victims, 7)

@@ -90,8 +90,8 @@ async def test_randomness_that_is_held_back_and_called_late_is_warned_of(
 async def test_a_swapped_secret_fails_the_receipt(node, deployment, monkeypatch):
     key, honest = private_key(deployment.settings(), "seal_key"), updates.seen_by
 
-    def promising_another_secret(event, seat):
-        seen = honest(event, seat)
+    def promising_another_secret(event, seat, into=None):
+        seen = honest(event, seat, into)
         if seen.HasField("game_opened"):
             seen.game_opened.commitment.secret_hash = bytes(32)
             seen.game_opened.commitment.signature = key.sign(
@@ -126,8 +126,8 @@ async def test_a_move_that_was_acknowledged_and_changed_fails_the_receipt(node, 
 async def test_a_player_who_was_shown_something_else_finds_out(node, monkeypatch):
     honest = updates.seen_by
 
-    def with_a_false_time(event, seat):
-        seen = honest(event, seat)
+    def with_a_false_time(event, seat, into=None):
+        seen = honest(event, seat, into)
         if seen.HasField("hand_ended"):
             seen.time.seconds += 600
         return seen

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from whist.v1 import ledger_pb2 as _ledger_pb2
 from whist.v1 import proofs_pb2 as _proofs_pb2
 from whist.v1 import stats_pb2 as _stats_pb2
 import builtins as _builtins
@@ -63,6 +64,34 @@ class LogRows(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LogRows: _TypeAlias = LogRows  # noqa: Y015
+
+@_typing.final
+class ListedGame(_message.Message):
+    """A game that the ledger lists as over."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    position: _builtins.int
+    """Where its last event lay in the log."""
+    @_builtins.property
+    def game(self) -> _ledger_pb2.GameSummary:
+        """As ListGames gives it."""
+
+    def __init__(
+        self,
+        *,
+        position: _builtins.int = ...,
+        game: _ledger_pb2.GameSummary | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "position", b"position"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListedGame: _TypeAlias = ListedGame  # noqa: Y015
 
 @_typing.final
 class Figures(_message.Message):
@@ -143,13 +172,23 @@ class ReadLogResponse(_message.Message):
     RECORDS_FIELD_NUMBER: _builtins.int
     LAST_POSITION_FIELD_NUMBER: _builtins.int
     HEAD_POSITION_FIELD_NUMBER: _builtins.int
+    LISTED_GAMES_FIELD_NUMBER: _builtins.int
+    GENERATION_FIELD_NUMBER: _builtins.int
     last_position: _builtins.int
     """Where the stretch ends. It is `after_position` if there is no more."""
     head_position: _builtins.int
     """Where the log ends."""
+    generation: _builtins.int
+    """The figures that `listed_games` belong to, as in ListFigures."""
     @_builtins.property
     def records(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogRows]:
         """In order of their last positions."""
+
+    @_builtins.property
+    def listed_games(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListedGame]:
+        """Up to 1,000 games that the ledger has as ending in the stretch, in order; or, if the log ends too
+        soon, before `up_to_position`. It tells what the figures owe to a game whose rows are damaged.
+        """
 
     def __init__(
         self,
@@ -157,10 +196,12 @@ class ReadLogResponse(_message.Message):
         records: _abc.Iterable[Global___LogRows] | None = ...,
         last_position: _builtins.int = ...,
         head_position: _builtins.int = ...,
+        listed_games: _abc.Iterable[Global___ListedGame] | None = ...,
+        generation: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["head_position", b"head_position", "last_position", b"last_position", "records", b"records"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "head_position", b"head_position", "last_position", b"last_position", "listed_games", b"listed_games", "records", b"records"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -43,7 +43,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     INVALID_RULES: _ErrorReason.ValueType  # 8
     """The seats and house rules do not make a game."""
     INVALID_PAGE_TOKEN: _ErrorReason.ValueType  # 9
-    """The page token is not one that this call gave out."""
+    """The page token is not one that this call gave out, or it has lapsed."""
     UNKNOWN_BOT: _ErrorReason.ValueType  # 10
     """No bot has that name."""
     INVALID_TURN_TIMEOUT: _ErrorReason.ValueType  # 11
@@ -201,7 +201,7 @@ INVALID_VALUE: ErrorReason.ValueType  # 7
 INVALID_RULES: ErrorReason.ValueType  # 8
 """The seats and house rules do not make a game."""
 INVALID_PAGE_TOKEN: ErrorReason.ValueType  # 9
-"""The page token is not one that this call gave out."""
+"""The page token is not one that this call gave out, or it has lapsed."""
 UNKNOWN_BOT: ErrorReason.ValueType  # 10
 """No bot has that name."""
 INVALID_TURN_TIMEOUT: ErrorReason.ValueType  # 11

@@ -156,6 +156,9 @@ class GetReplayResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     HOLDINGS_FIELD_NUMBER: _builtins.int
+    NAMES_UNAVAILABLE_FIELD_NUMBER: _builtins.int
+    names_unavailable: _builtins.bool
+    """True if `players` is empty because the lobby did not answer."""
     @_builtins.property
     def game(self) -> Global___GameSummary:
         """The whole game in brief."""
@@ -189,10 +192,11 @@ class GetReplayResponse(_message.Message):
         players: _abc.Iterable[_players_pb2.Player] | None = ...,
         view: _table_pb2.GameView | None = ...,
         holdings: _abc.Iterable[_events_pb2.Holding] | None = ...,
+        names_unavailable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seal", b"seal", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game", "holdings", b"holdings", "players", b"players", "seal", b"seal", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game", "holdings", b"holdings", "names_unavailable", b"names_unavailable", "players", b"players", "seal", b"seal", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -366,8 +370,11 @@ class ListGamesResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    NAMES_UNAVAILABLE_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
+    names_unavailable: _builtins.bool
+    """True if `players` is empty because the lobby did not answer."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameSummary]:
         """Latest first."""
@@ -382,10 +389,11 @@ class ListGamesResponse(_message.Message):
         games: _abc.Iterable[Global___GameSummary] | None = ...,
         players: _abc.Iterable[_players_pb2.Player] | None = ...,
         next_page_token: _builtins.str = ...,
+        names_unavailable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next_page_token", b"next_page_token", "players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "names_unavailable", b"names_unavailable", "next_page_token", b"next_page_token", "players", b"players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,8 @@ if _version_not_supported:
 class LedgerServiceStub:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     def __init__(self, channel):
@@ -82,7 +83,8 @@ class LedgerServiceStub:
 class LedgerServiceServicer:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     def GetReplay(self, request, context):
@@ -129,14 +131,17 @@ class LedgerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListRivalries(self, request, context):
-        """Lists a player's head-to-head records, most played first.
+        """Lists a player's head-to-head records, most played first. Later pages keep the opponents and the
+        order that there were at the first. Their tokens lapse as those of ListLeaders do.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListLeaders(self, request, context):
-        """Lists rated players, highest score first.
+        """Lists rated players, highest score first. Later pages show the board as it was at the first, so
+        nobody is skipped or repeated. Their tokens lapse, with INVALID_PAGE_TOKEN, once 10,000 more games
+        have been played or an earlier game has been taken out of the figures.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -196,7 +201,8 @@ def add_LedgerServiceServicer_to_server(servicer, server):
 class LedgerService:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     @staticmethod

@@ -29,7 +29,8 @@ GRPC_VERSION: str
 class LedgerServiceStub:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     @_typing.overload
@@ -51,15 +52,21 @@ class LedgerServiceStub:
     ListRatingChanges: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListRatingChangesRequest, _ledger_pb2.ListRatingChangesResponse]
     """Lists a player's rating after each of their rated games, latest first."""
     ListRivalries: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListRivalriesRequest, _ledger_pb2.ListRivalriesResponse]
-    """Lists a player's head-to-head records, most played first."""
+    """Lists a player's head-to-head records, most played first. Later pages keep the opponents and the
+    order that there were at the first. Their tokens lapse as those of ListLeaders do.
+    """
     ListLeaders: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ListLeadersRequest, _ledger_pb2.ListLeadersResponse]
-    """Lists rated players, highest score first."""
+    """Lists rated players, highest score first. Later pages show the board as it was at the first, so
+    nobody is skipped or repeated. Their tokens lapse, with INVALID_PAGE_TOKEN, once 10,000 more games
+    have been played or an earlier game has been taken out of the figures.
+    """
 
 @_typing.type_check_only
 class LedgerServiceAsyncStub(LedgerServiceStub):
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -78,14 +85,20 @@ class LedgerServiceAsyncStub(LedgerServiceStub):
     ListRatingChanges: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListRatingChangesRequest, _ledger_pb2.ListRatingChangesResponse]  # type: ignore[assignment]
     """Lists a player's rating after each of their rated games, latest first."""
     ListRivalries: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListRivalriesRequest, _ledger_pb2.ListRivalriesResponse]  # type: ignore[assignment]
-    """Lists a player's head-to-head records, most played first."""
+    """Lists a player's head-to-head records, most played first. Later pages keep the opponents and the
+    order that there were at the first. Their tokens lapse as those of ListLeaders do.
+    """
     ListLeaders: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ListLeadersRequest, _ledger_pb2.ListLeadersResponse]  # type: ignore[assignment]
-    """Lists rated players, highest score first."""
+    """Lists rated players, highest score first. Later pages show the board as it was at the first, so
+    nobody is skipped or repeated. Their tokens lapse, with INVALID_PAGE_TOKEN, once 10,000 more games
+    have been played or an earlier game has been taken out of the figures.
+    """
 
 class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
-    auditors. Names are as they are now, and are empty while the lobby is down.
+    auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
+    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
     """
 
     @_abc_1.abstractmethod
@@ -144,7 +157,9 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.ListRivalriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.ListRivalriesResponse, _abc.Awaitable[_ledger_pb2.ListRivalriesResponse]]:
-        """Lists a player's head-to-head records, most played first."""
+        """Lists a player's head-to-head records, most played first. Later pages keep the opponents and the
+        order that there were at the first. Their tokens lapse as those of ListLeaders do.
+        """
 
     @_abc_1.abstractmethod
     def ListLeaders(
@@ -152,6 +167,9 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ledger_pb2.ListLeadersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.ListLeadersResponse, _abc.Awaitable[_ledger_pb2.ListLeadersResponse]]:
-        """Lists rated players, highest score first."""
+        """Lists rated players, highest score first. Later pages show the board as it was at the first, so
+        nobody is skipped or repeated. Their tokens lapse, with INVALID_PAGE_TOKEN, once 10,000 more games
+        have been played or an earlier game has been taken out of the figures.
+        """
 
 def add_LedgerServiceServicer_to_server(servicer: LedgerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -54,21 +54,27 @@ class Player(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    NAME_UNAVAILABLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A random UUID. It never changes."""
     name: _builtins.str
     """What they are called. It is the player's own text: escape it wherever you show it."""
+    name_unavailable: _builtins.bool
+    """Set only by the ledger, when `name` is empty because the lobby did not answer."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         name: _builtins.str = ...,
+        name_unavailable: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name_unavailable", b"_name_unavailable", "name_unavailable", b"name_unavailable"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name_unavailable", b"_name_unavailable", "id", b"id", "name", b"name", "name_unavailable", b"name_unavailable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__name_unavailable: _TypeAlias = _typing.Literal["name_unavailable"]  # noqa: Y015
+    _WhichOneofArgType__name_unavailable: _TypeAlias = _typing.Literal["_name_unavailable", b"_name_unavailable"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name_unavailable) -> _WhichOneofReturnType__name_unavailable | None: ...
 
 Global___Player: _TypeAlias = Player  # noqa: Y015
 

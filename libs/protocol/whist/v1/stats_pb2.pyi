@@ -227,7 +227,7 @@ class Rivalry(_message.Message):
     """Those in which the opponent did."""
     @_builtins.property
     def opponent(self) -> _players_pb2.Player:
-        """The other. The name is empty if they have deleted their account."""
+        """The other. The name is empty if they have deleted their account, or if it is unavailable."""
 
     def __init__(
         self,
@@ -258,7 +258,7 @@ class Leader(_message.Message):
     """From 1."""
     @_builtins.property
     def player(self) -> _players_pb2.Player:
-        """The name is empty if they have deleted their account."""
+        """The name is empty if they have deleted their account, or if it is unavailable."""
 
     @_builtins.property
     def rating(self) -> Global___Rating:

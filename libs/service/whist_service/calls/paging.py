@@ -10,6 +10,7 @@ from whist_protocol.errors import Reason, WhistError
 
 DEFAULT_PAGE_SIZE: Final = 20
 MAX_PAGE_SIZE: Final = 50
+_MAX_EDITION_NUMBERS: Final = 2
 FIRST: Final = 2**63 - 1
 """Every row is below this, so it asks for the first page."""
 
@@ -24,6 +25,8 @@ class Page:
     listing: str
     size: int
     below: int = FIRST
+    edition: tuple[int, ...] = ()
+    """For a list whose order changes: what it needs to keep the order of its first page."""
 
     @classmethod
     def parse(cls, listing: str, request: Paged) -> Self:
@@ -35,9 +38,10 @@ class Page:
         if not token:
             return cls(listing, size)
         with suppress(ValueError):
-            named, _, below = base64.urlsafe_b64decode(token).decode().rpartition(":")
-            if named == listing and 0 <= int(below) <= FIRST:
-                return cls(listing, size, int(below))
+            named, _, numbers = base64.urlsafe_b64decode(token).decode().rpartition(":")
+            below, *edition = map(int, numbers.split(",", _MAX_EDITION_NUMBERS))
+            if named == listing and all(0 <= number <= FIRST for number in (below, *edition)):
+                return cls(listing, size, below, tuple(edition))
         raise WhistError.of(Reason.INVALID_PAGE_TOKEN, "page_token did not come from this list")
 
     @property
@@ -48,5 +52,6 @@ class Page:
         """This page's rows, and the next page's token."""
         if len(rows) <= self.size:
             return rows, ""
-        token = f"{self.listing}:{rows[self.size - 1][key]}"
+        numbers = ",".join(map(str, (rows[self.size - 1][key], *self.edition)))
+        token = f"{self.listing}:{numbers}"
         return rows[: self.size], base64.urlsafe_b64encode(token.encode()).decode()

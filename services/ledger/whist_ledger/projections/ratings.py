@@ -14,18 +14,19 @@ from whist_service.postgres.queries import parse_queries
 from whist_stats.ratings import UNRATED, Rating, rate
 
 VERSION: Final = 1
+# The order of the leaderboard, as one number: the score in hundredths, lifted above zero, and then
+# the end of the id, to break ties.
+_SORT_KEY: Final = """
+    (round((value - 2 * deviation + 10000) * 100)::bigint << 40)
+    + ('x' || right(player_id::text, 10))::bit(40)::bigint
+"""
 TABLES: Final = """
     create table {g}_ratings (
         player_id uuid primary key,
         value double precision not null,
         deviation double precision not null,
         games integer not null,
-        -- The order of the leaderboard, as one number: the score in hundredths, lifted above zero,
-        -- and then the end of the id, to break ties.
-        sort_key bigint generated always as (
-            (round((value - 2 * deviation + 10000) * 100)::bigint << 40)
-            + ('x' || right(player_id::text, 10))::bit(40)::bigint
-        ) stored
+        sort_key bigint generated always as ({sort_key}) stored
     );
     create index on {g}_ratings (sort_key);
 
@@ -40,7 +41,7 @@ TABLES: Final = """
         games integer not null,
         primary key (player_id, position)
     );
-"""
+""".replace("{sort_key}", _SORT_KEY)
 _SAVE: Final = """
     insert into {g}_ratings (player_id, value, deviation, games)
     select * from unnest($1::uuid[], $2::float8[], $3::float8[], $4::integer[])
@@ -53,7 +54,7 @@ _ADD_CHANGES: Final = """
         $7::float8[], $8::integer[]
     )
 """
-SQL: Final = parse_queries("""
+_QUERIES: Final = """
     -- name: read(ids)
     select * from {g}_ratings where player_id = any (:ids::uuid[])
 
@@ -61,14 +62,39 @@ SQL: Final = parse_queries("""
     select * from {g}_rating_changes where player_id = :id and position < :page.below
     order by position desc limit :page.rows_to_fetch
 
-    -- name: leaders(page)
-    select *, (select count(*) from {g}_ratings where sort_key >= :page.below) as above
-    from {g}_ratings where sort_key < :page.below order by sort_key desc limit :page.rows_to_fetch
+    -- name: leaders(page, as_of)
+    -- Whoever has played since that position is put back where they were.
+    with moved as (
+        select distinct unnest(player_ids) as player_id from {g}_games where position > :as_of
+    ), put_back as (
+        select player_id, value, deviation, games, {sort_key} as sort_key from moved, lateral (
+            select value, deviation, games from {g}_rating_changes
+            where player_id = moved.player_id and position <= :as_of order by position desc limit 1
+        ) as rating
+    ), stayed as not materialized (
+        select * from {g}_ratings where player_id not in (select player_id from moved)
+    )
+    select *,
+        (select count(*) from {g}_ratings where sort_key >= :page.below)
+        - (
+            select count(*) from moved join {g}_ratings using (player_id)
+            where sort_key >= :page.below
+        )
+        + (select count(*) from put_back where sort_key >= :page.below) as above
+    from (
+        (
+            select * from stayed where sort_key < :page.below
+            order by sort_key desc limit :page.rows_to_fetch
+        )
+        union all select * from put_back where sort_key < :page.below
+    ) as board
+    order by sort_key desc limit :page.rows_to_fetch
 
     -- name: rank(id)$
     select count(*) from {g}_ratings
     where sort_key >= (select sort_key from {g}_ratings where player_id = :id)
-""")
+"""
+SQL: Final = parse_queries(_QUERIES.replace("{sort_key}", _SORT_KEY))
 
 
 async def project(tables: Tables, games: list[Game]) -> None:
@@ -108,8 +134,8 @@ async def changes_of(tables: Tables, player_id: str, page: Page) -> tuple[list[R
     ], next_token
 
 
-async def leaders(tables: Tables, page: Page) -> tuple[list[Leader], str]:
-    rows, next_token = page.split(await SQL.leaders(tables, page=page), "sort_key")
+async def leaders(tables: Tables, page: Page, as_of: int) -> tuple[list[Leader], str]:
+    rows, next_token = page.split(await SQL.leaders(tables, page=page, as_of=as_of), "sort_key")
     return [
         Leader(
             rank=row["above"] + place,

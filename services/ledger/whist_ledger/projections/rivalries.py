@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from whist.v1.ledger_pb2 import GAME_STATE_FINISHED
 from whist.v1.players_pb2 import Player
 from whist.v1.stats_pb2 import Rivalry
 from whist_ledger.batch import Game
@@ -33,14 +34,21 @@ _ADD: Final = """
         behind = old.behind + excluded.behind
 """
 SQL: Final = parse_queries("""
-    -- name: of_player(id, opponent, page)
+    -- name: of_player(id, opponent, page, as_of, finished)
+    with since as (
+        select unnest(player_ids) as opponent_id, count(*) as newer
+        from {g}_seats join {g}_games using (position)
+        where player_id = :id and position > :as_of and state = :finished
+        group by 1
+    )
     select opponent_id::text, games, ahead, behind, sort_key
-    from {g}_rivalries,
+    from {g}_rivalries left join since using (opponent_id),
+        lateral (select games - coalesce(newer, 0)) as earlier (met),
         -- Pages go by one number, so the start of the id breaks ties.
         lateral (
-            select (games::bigint << 32) + ('x' || left(opponent_id::text, 8))::bit(32)::bigint
+            select (met << 32) + ('x' || left(opponent_id::text, 8))::bit(32)::bigint
         ) as ordering (sort_key)
-    where player_id = :id and (:opponent::uuid is null or opponent_id = :opponent)
+    where player_id = :id and (:opponent::uuid is null or opponent_id = :opponent) and met > 0
         and sort_key < :page.below
     order by sort_key desc limit :page.rows_to_fetch
 """)
@@ -51,9 +59,16 @@ async def project(tables: Tables, games: list[Game]) -> None:
 
 
 async def of_player(
-    tables: Tables, player_id: str, opponent_id: str | None, page: Page
+    tables: Tables, player_id: str, opponent_id: str | None, page: Page, as_of: int
 ) -> tuple[list[Rivalry], str]:
-    found = await SQL.of_player(tables, id=player_id, opponent=opponent_id, page=page)
+    found = await SQL.of_player(
+        tables,
+        id=player_id,
+        opponent=opponent_id,
+        page=page,
+        as_of=as_of,
+        finished=GAME_STATE_FINISHED,
+    )
     rows, next_token = page.split(found, "sort_key")
     return [
         Rivalry(opponent=Player(id=opponent), games=games, ahead=ahead, behind=behind)

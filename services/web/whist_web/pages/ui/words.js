@@ -43,20 +43,25 @@ export function timeSpan(seconds) {
  * @param {Player | undefined} player
  */
 export function nameOf(player) {
-  const name = player?.name || "A former player";
+  const name = player?.name || (player?.nameUnavailable ? "Name unavailable" : "A former player");
   return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
 }
 
 /**
  * @param {GameSetup} setup
  * @param {(Player | undefined)[]} players
+ * @param {boolean} namesUnavailable Then numbers tell the people apart.
  */
-export function namesBySeat(setup, players) {
-  let bots = 0;
-  return setup.seats.map(({ bot, playerId }) =>
-    bot ? `Bot ${++bots}` : nameOf(players.find((player) => player?.id === playerId)),
-  );
+export function namesBySeat(setup, players, namesUnavailable = false) {
+  let [bots, people] = [0, 0];
+  return setup.seats.map(({ bot, playerId }) => {
+    if (bot) return `Bot ${++bots}`;
+    if (namesUnavailable) return `Player ${++people}`;
+    return nameOf(players.find((player) => player?.id === playerId));
+  });
 }
+
+export const NO_NAMES = "Players' names are unavailable just now.";
 
 /**
  * The clock, and each house rule that is not the usual one.

@@ -45,9 +45,10 @@ export function gamesTable(api, playerId = "") {
   return pagedTable(headings, "No game has finished yet.", async (pageToken) => {
     const page = await api.call("LedgerService/ListGames", { playerId, pageToken, pageSize: 10 });
     const rows = page.games.map((game) => {
-      const names = namesBySeat(game.setup, page.players);
+      const names = namesBySeat(game.setup, page.players, page.namesUnavailable);
       const replay = link(dateOf(game.endTime ?? game.openTime), `replay/${game.gameId}`);
-      return [replay, listOf(names), outcomeOf(game, names, playerId)];
+      const who = page.namesUnavailable ? "Names unavailable" : listOf(names);
+      return [replay, who, outcomeOf(game, names, playerId)];
     });
     return { rows, nextPageToken: page.nextPageToken };
   });

@@ -8,7 +8,7 @@ import { Table } from "../game/table.js";
 import { button, choice, copyButton } from "../ui/controls.js";
 import { fill, h, icon } from "../ui/dom.js";
 import { speak } from "../ui/notices.js";
-import { dateOf, namesBySeat, statusOf, termsOf } from "../ui/words.js";
+import { dateOf, NO_NAMES, namesBySeat, statusOf, termsOf } from "../ui/words.js";
 
 /** @import { Event, GameSetup } from "whist-api" */
 /** @import { Page } from "../main.js" */
@@ -26,9 +26,10 @@ const MOVERS = {
  * @param {Page} page
  */
 export async function replayView({ api, path, show }) {
-  const { game, events, players } = await api.call("LedgerService/GetReplay", { gameId: path[0] });
+  const replay = await api.call("LedgerService/GetReplay", { gameId: path[0] });
+  const { game, events, players, namesUnavailable } = replay;
   const { gameId, setup } = game;
-  const names = namesBySeat(setup, players);
+  const names = namesBySeat(setup, players, namesUnavailable);
   const steps = stepsOf(events, setup, names);
   let seat = names[Number(path[2])] && path[2] ? Number(path[2]) : -1;
   let table = new Table(names, 0);
@@ -133,6 +134,7 @@ export async function replayView({ api, path, show }) {
     ),
     game.state === "GAME_STATE_ANNULLED" &&
       h("p", "problem", "An operator annulled this game, so it counts for nobody."),
+    namesUnavailable && h("p", "quiet", NO_NAMES),
     isLive
       ? h("p", {}, "This game is still being played.")
       : standingsList(game.result, setup, names),

@@ -1,0 +1,2 @@
+-- name: hashes(positions)
+select position, hash from eventlog.events where position = any (:positions::bigint[]);

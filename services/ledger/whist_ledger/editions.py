@@ -1,0 +1,30 @@
+"""Lists whose order changes with play are paged as they stood at one position in the log."""
+
+from dataclasses import replace
+from typing import Final
+
+from whist.v1.ledger_pb2 import GAME_STATE_ANNULLED
+from whist_ledger.tables import Tables
+from whist_protocol.errors import Reason, WhistError
+from whist_service.calls.paging import Page
+from whist_service.postgres.queries import queries_beside
+
+SQL: Final = queries_beside(__file__)
+MAX_GAMES_SINCE: Final = 10_000
+"""A later page has to undo each game that has ended since the first."""
+
+
+async def edition_of(tables: Tables, page: Page) -> tuple[Page, int]:
+    """The page, marked for the next token, and the position. An unmarked one is as of now."""
+    as_of, left_out, games_since = await SQL.edition(
+        tables,
+        of=tables,
+        position=page.edition[0] if page.edition else None,
+        annulled=GAME_STATE_ANNULLED,
+        most=MAX_GAMES_SINCE,
+    )
+    # Leaving a game out changes every rating after it, so the earlier order cannot be had again.
+    if page.edition not in ((), (as_of, left_out)) or games_since > MAX_GAMES_SINCE:
+        message = "the list has changed too much since its first page; start again"
+        raise WhistError.of(Reason.INVALID_PAGE_TOKEN, message)
+    return replace(page, edition=(as_of, left_out)), as_of
