@@ -57,3 +57,13 @@ def test_bots_that_nobody_watches_share_a_limited_pace():
         return sum(event.actor == ACTOR_BOT for event in events) / (now() - 1)
 
     assert UNSEEN_MOVES_PER_S / 2 < run_in_virtual_time(scene()) <= UNSEEN_MOVES_PER_S
+
+
+def test_a_replica_that_seems_ready_but_cannot_commit_is_not_taken_for_replaced():
+    async def scene():
+        world, stuck, _ = await replicas(2)
+        with stuck.time.stalls.watch("write"):
+            await asyncio.sleep(20)
+            return await world.postgres.heartbeat()
+
+    assert run_in_virtual_time(scene()).down_since_ms

@@ -111,7 +111,9 @@ class Timekeeper:
         return now_ms
 
     def _own_pulses(self) -> dict[str, int]:
-        pulses = {f"table/{self._id}": self.now() - self.stalls.longest_ms()}
+        # The edge sends players to a replica that is stalled, so it must never seem long gone.
+        stalled_ms = min(self.stalls.longest_ms(), self._silence_ms + PULSE_EVERY_MS)
+        pulses = {f"table/{self._id}": self.now() - stalled_ms}
         if (heard_ms := self._env.edge_heard_ms()) is not None:
             pulses[f"edge/{self._id}"] = heard_ms + self._offset_ms + PULSE_EVERY_MS
         return pulses

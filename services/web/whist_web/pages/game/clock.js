@@ -43,7 +43,10 @@ export class Countdown {
 
   #tick() {
     if (!this.#deadline) return;
-    const leftMs = Math.max(Date.parse(this.#deadline) - performance.now() - this.#serverAheadMs, 0);
+    const leftMs = Math.max(
+      Date.parse(this.#deadline) - performance.now() - this.#serverAheadMs,
+      0,
+    );
     const seconds = Math.ceil(Math.min(leftMs, this.#allowedMs) / 1000);
     const isLate = seconds <= HURRY_S && leftMs < this.#allowedMs / 2;
     const minutes = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
