@@ -7,9 +7,9 @@ import sys
 import tempfile
 import time
 from asyncio.subprocess import PIPE
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import asyncpg
@@ -21,6 +21,13 @@ from whist_stack.child import free_port
 from whist_stack.local import LocalServers, local_servers
 
 SAMPLES = 400
+RAISED_LIMITS = {
+    "WHIST_MAX_CALLS_PER_PLAYER_PER_S": "1000000",
+    "WHIST_MAX_STREAMS_PER_PLAYER": "1000",
+    "WHIST_MAX_LIVE_GAMES_PER_PLAYER": "100000",
+    "WHIST_MAX_NEW_ROOMS_PER_PLAYER_PER_MIN": "100000",
+}
+"""So that one player can stand in for a crowd."""
 
 
 @dataclass
@@ -30,20 +37,20 @@ class Bench:
     lobby: str
     table: str
     ledger: str
+    limits: Mapping[str, str]
+    processes: dict[str, psutil.Process] = field(default_factory=dict)
+    """The latest of each service."""
 
     async def serve(self, service: str, address: str) -> psutil.Process:
         settings = {
             "WHIST_SECRETS_DIR": str(self.servers.secrets),
             "WHIST_DATABASE_URL": self.servers.database_url,
             "WHIST_NATS_URL": self.servers.nats_url,
-            "WHIST_LISTEN": address,
+            "WHIST_WEB_LISTEN" if service == "web" else "WHIST_LISTEN": address,
             "WHIST_LOBBY_ADDRESS": self.lobby,
             "WHIST_LEDGER_ADDRESS": self.ledger,
             "WHIST_TABLE_ADDRESS": self.table,
             "WHIST_LOG_LEVEL": "error",
-            "WHIST_MAX_STREAMS_PER_PLAYER": "1000",
-            "WHIST_MAX_LIVE_GAMES_PER_PLAYER": "100000",
-            "WHIST_MAX_NEW_ROOMS_PER_PLAYER_PER_MIN": "100000",
             "WHIST_TRUSTED_PROXIES": "127.0.0.1",
         }
         process = await asyncio.create_subprocess_exec(
@@ -53,7 +60,7 @@ class Bench:
             "serve",
             service,
             stdout=PIPE,
-            env=os.environ | settings,
+            env={**os.environ, **settings, **self.limits},
         )
 
         async def stop() -> None:
@@ -64,7 +71,8 @@ class Bench:
         self.stack.push_async_callback(stop)
         if not (process.stdout and await process.stdout.readline()):
             raise RuntimeError(f"the {service} did not start")
-        return psutil.Process(process.pid)
+        self.processes[service] = psutil.Process(process.pid)
+        return self.processes[service]
 
     async def postgres(self) -> "asyncpg.Connection[asyncpg.Record]":
         admin = await self.servers.connect_as_admin()
@@ -87,12 +95,14 @@ class Bench:
 
 
 @asynccontextmanager
-async def bench() -> AsyncIterator[tuple[Bench, psutil.Process]]:
+async def bench(
+    limits: Mapping[str, str] = RAISED_LIMITS,
+) -> AsyncIterator[tuple[Bench, psutil.Process]]:
     """Starts a lobby and a table, and yields the table's process too."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="whist-bench-"))
         servers = await stack.enter_async_context(local_servers(Path(folder)))
-        started = Bench(servers, stack, free_address(), free_address(), free_address())
+        started = Bench(servers, stack, free_address(), free_address(), free_address(), limits)
         await started.serve("lobby", started.lobby)
         yield started, await started.serve("table", started.table)
 

@@ -44,7 +44,7 @@ def bad_commands(update):
         ("INVALID_ENUM", move_command(update, Move(trumps=9))),
         ("INVALID_VALUE", randomness_command(b"short")),
         ("RANDOMNESS_ALREADY_ADDED", randomness_command()),
-        ("MESSAGE_TOO_LARGE", randomness_command(bytes(1_000_000))),
+        ("MESSAGE_TOO_LARGE", randomness_command(bytes(60_000))),
     ]
 
 
@@ -89,10 +89,10 @@ async def test_bytes_that_are_no_message(node):
 async def test_a_message_too_large_even_to_read(node):
     game = await WireGame.opened(node)
     with pytest.raises(grpc.aio.AioRpcError) as caught:
-        await game.seats[0].submit(game.id, randomness_command(bytes(5_000_000)))
+        await game.seats[0].submit(game.id, randomness_command(bytes(70_000)))
     assert caught.value.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
     stream, _ = await game.seats[0].join(game.id)
-    await stream.write(pb.PlayRequest(command=randomness_command(bytes(5_000_000))))
+    await stream.write(pb.PlayRequest(command=randomness_command(bytes(70_000))))
     assert await stream.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+from contextlib import suppress
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -99,8 +100,10 @@ async def test_a_viewer_that_stops_reading_is_cut_off_alone_and_can_resume(deplo
     async with grpc.aio.insecure_channel(node.address, options) as channel:
         stalled = TableServiceStub(channel).Play(metadata=game.seats[0].metadata)
         await stalled.write(pb.PlayRequest(join={"game_id": game.id}))
-        for _ in range(1000):
-            await stalled.write(pb.PlayRequest(command={"request_id": new_id()}))
+        with suppress(TimeoutError):
+            for _ in range(1000):  # Until the server takes no more.
+                writing = stalled.write(pb.PlayRequest(command={"request_id": new_id()}))
+                await asyncio.wait_for(asyncio.shield(writing), 1)
         *_, sequence = await game.play(moves=3)
         with refused("SLOW_READER"):
             async for _ in stalled:

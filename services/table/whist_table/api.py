@@ -7,7 +7,9 @@ from typing import Final
 from whist.v1 import table_pb2 as pb
 from whist.v1.table_pb2_grpc import TableServiceStub
 from whist_protocol.errors import Reason, WhistError
+from whist_service.access.budgets import callers_budget
 from whist_service.access.tokens import Caller
+from whist_service.calls import costs
 from whist_service.calls.api import Api
 from whist_service.calls.inputs import check_id
 from whist_service.calls.paging import Page
@@ -30,6 +32,7 @@ def table_api(replica: Replica) -> Api[TableServiceStub]:
     @api.duplex(api.rpc.Play)
     async def _(receive: Receive[pb.PlayRequest], stream: Stream[pb.PlayResponse]) -> None:
         game_id, after = _checked(await _receive_join(receive))
+        await _pay_to_load(replica, game_id)
         async with viewing(replica, stream, game_id, after, to_play=True) as viewer:
             was_over = viewer.first.phase == pb.PHASE_OVER
             commands = tasks.spawn(_take_commands(replica, game_id, receive, viewer))
@@ -45,26 +48,40 @@ def table_api(replica: Replica) -> Api[TableServiceStub]:
 
     @api.stream(api.rpc.WatchGame)
     async def _(request: pb.WatchGameRequest, stream: Stream[pb.WatchGameResponse]) -> None:
-        async with viewing(replica, stream, *_checked(request), to_play=False) as viewer:
+        game_id, after = _checked(request)
+        await _pay_to_load(replica, game_id)
+        async with viewing(replica, stream, game_id, after, to_play=False) as viewer:
             await viewer.send_until_game_over(replica.turnstile)
 
     @api.unary(api.rpc.SubmitCommand)
     async def _(request: pb.SubmitCommandRequest, caller: Caller) -> pb.SubmitCommandResponse:
         game_id = check_id(request.game_id, "game_id")
+        await _pay_to_load(replica, game_id)
         submitting = submit(replica, game_id, decode_command(request.command, caller.id))
         return pb.SubmitCommandResponse(sequence=await tasks.finish_regardless(submitting))
 
     @api.unary(api.rpc.GetGame)
     async def _(request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
         game_id = check_id(request.game_id, "game_id")
+        await _pay_to_load(replica, game_id)
         return pb.GetGameResponse(update=await snapshot(replica, game_id, caller))
 
     @api.unary(api.rpc.ListLiveGames)
     async def _(request: pb.ListLiveGamesRequest, caller: Caller) -> pb.ListLiveGamesResponse:
-        games, token = await live_games(replica, caller, Page.parse("live", request))
+        page, budget = Page.parse("live", request), callers_budget.get()
+        await budget.pay(page.size * costs.LISTED_GAME)
+        games, token = await live_games(replica, caller, page)
+        budget.refund((page.size - len(games)) * costs.LISTED_GAME)
         return pb.ListLiveGamesResponse(games=games, next_page_token=token)
 
     return api
+
+
+async def _pay_to_load(replica: Replica, game_id: str) -> None:
+    """A game that is not in memory, as no finished one is, must be read and folded whole."""
+    runner = replica.games.runners.get(game_id)
+    if runner is None or runner.state is None:
+        await callers_budget.get().pay(costs.LOADING_A_GAME)
 
 
 async def _take_commands(
@@ -86,6 +103,7 @@ async def _take_commands(
                 replica, game_id, decode_command(request.command, stream.caller.id), viewer
             )
         except Exception as exception:
+            stream.budget.charge(costs.REFUSAL)
             error = as_whist_error(exception, game_id=game_id, request_id=request_id)
             viewer.tell(answer=pb.Answer(request_id=request_id, error=error.to_proto()))
         viewer.is_submitting = False

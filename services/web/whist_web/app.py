@@ -4,12 +4,14 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from typing import Final
+from functools import partial
+from typing import Any, Final
 
 import structlog
 import uvicorn
 
 from whist_protocol.public_api import PUBLIC_API
+from whist_service.access.budgets import Budgets
 from whist_service.process.host import STOP_GRACE_S, Host
 from whist_service.process.monitoring import monitoring, new_registry
 from whist_service.process.ports import allow_many_connections, listening_socket
@@ -17,12 +19,16 @@ from whist_service.process.pulse import pulsing
 from whist_service.process.readiness import PROBE_EVERY_S, Readiness
 from whist_service.settings import Settings
 from whist_web.backends import Backends
+from whist_web.callers import Callers
+from whist_web.connections import Connection
 from whist_web.gateway import Gateway
 from whist_web.site import Site
 
 log = structlog.get_logger()
 KEEP_IDLE_CONNECTIONS_S: Final = 75
 """Longer than the edge does, so that it never reuses one just as it is closed."""
+RECEIVE_BUFFER_BYTES: Final = 8 * 1024
+"""Requests are small. This bounds one read, and so what a connection holds before it has paid."""
 
 
 class _Server(uvicorn.Server):
@@ -40,10 +46,13 @@ async def serving_web(settings: Settings, beside: Host | None = None) -> AsyncIt
     }
     readiness, backends = Readiness(), Backends(addresses, settings.max_streams)
     metrics = beside.metrics if beside else new_registry(readiness)
-    site = Site(Gateway(backends, metrics), settings.web_origins)
+    callers = Callers(settings)
+    site = Site(Gateway(backends, callers, metrics), callers, settings)
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listening_socket(settings.web_listen))
-        await stack.enter_async_context(_http_server(site, listener, 2 * settings.max_streams))
+        await stack.enter_async_context(
+            _http_server(site, callers.budgets, listener, 2 * settings.max_streams)
+        )
         if settings.monitoring_listen and not beside:
             stack.enter_context(monitoring(settings.monitoring_listen, metrics, readiness))
         stack.callback(asyncio.create_task(_show_signs_of_life(readiness)).cancel)
@@ -64,11 +73,15 @@ async def serving_web(settings: Settings, beside: Host | None = None) -> AsyncIt
 
 
 @asynccontextmanager
-async def _http_server(site: Site, listener: socket.socket, most: int) -> AsyncIterator[None]:
+async def _http_server(
+    site: Site, budgets: Budgets, listener: socket.socket, most: int
+) -> AsyncIterator[None]:
     allow_many_connections()
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
+    connection: Any = partial(Connection, budgets, {})
     config = uvicorn.Config(
         site,
-        http="h11",
+        http=connection,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -1,9 +1,11 @@
 """Messages as browsers send and read them.
 
-A request that cannot be read is returned as an error, and not raised, so that the gateway can
-refuse it with a reason like any other.
+Decoding gives a function that reads the request. So the gateway reads only what it has admitted,
+and refuses what it cannot read with a reason like any other.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 from google.protobuf import json_format
@@ -12,6 +14,11 @@ from google.protobuf.message import Message
 from whist_protocol.errors import Reason, WhistError
 from whist_service.calls.streams import parse
 
+Unread = Callable[[], Message]
+
+MAX_JSON_BYTES: Final = 64 * 1024
+MAX_JSON_COMMAS: Final = 2_000
+"""The time to parse goes by the number of values, and this is counted without parsing."""
 _LONGEST_EXPLANATION: Final = 160
 
 
@@ -22,11 +29,8 @@ class BinaryCodec:
     def encode(self, message: Message) -> bytes:
         return message.SerializeToString()
 
-    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message | WhistError:
-        try:
-            return parse(message_class, bytes(data))
-        except WhistError as error:
-            return error
+    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Unread:
+        return partial(parse, message_class, bytes(data))
 
 
 class JsonCodec:
@@ -39,14 +43,21 @@ class JsonCodec:
             message, indent=None, ensure_ascii=False, always_print_fields_with_no_presence=True
         ).encode()
 
-    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message | WhistError:
-        """Unknown names are refused, or a misspelt VISIBILITY_PRIVATE would make a public room."""
-        try:
-            text = data.decode()
-            if not text.lstrip().startswith("{"):
-                raise json_format.ParseError("it must be an object")
-            return json_format.Parse(text, message_class())
-        except (json_format.ParseError, UnicodeError) as error:
-            why = ascii(str(error).partition("\n")[0])[1:-1][:_LONGEST_EXPLANATION]
-            message = f"the JSON is not a valid {message_class.__name__}: {why}"
-            return WhistError.of(Reason.MALFORMED_MESSAGE, message)
+    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Unread:
+        return partial(_parse_json, message_class, data)
+
+
+def _parse_json(message_class: type[Message], data: bytes | bytearray) -> Message:
+    """Unknown names are refused, or a misspelt VISIBILITY_PRIVATE would make a public room."""
+    if len(data) > MAX_JSON_BYTES or data.count(b",") > MAX_JSON_COMMAS:
+        message = f"JSON may have {MAX_JSON_BYTES} bytes and {MAX_JSON_COMMAS} commas at most"
+        raise WhistError.of(Reason.MESSAGE_TOO_LARGE, message)
+    try:
+        text = data.decode()
+        if not text.lstrip().startswith("{"):
+            raise json_format.ParseError("it must be an object")
+        return json_format.Parse(text, message_class())
+    except (json_format.ParseError, UnicodeError) as error:
+        why = ascii(str(error).partition("\n")[0])[1:-1][:_LONGEST_EXPLANATION]
+        message = f"the JSON is not a valid {message_class.__name__}: {why}"
+        raise WhistError.of(Reason.MALFORMED_MESSAGE, message) from None

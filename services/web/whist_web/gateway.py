@@ -1,7 +1,7 @@
 """The public RPCs as Connect and gRPC-Web. Each is passed on over gRPC, and nothing is decided."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, Final
 
@@ -13,18 +13,21 @@ from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from prometheus_client import CollectorRegistry, Counter, Gauge
 from protobuf.wkt import Any as PackedMessage
 
+from whist.v1.accounts_pb2 import Session
 from whist_protocol.channels import GAME_ID_HEADER, REQUEST_ID_HEADER
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access.addresses import FORWARDED_HEADER
+from whist_service.calls import costs
 from whist_service.calls.router import as_whist_error
+from whist_service.calls.streams import check_size
 from whist_web.backends import Backends
-from whist_web.codecs import BinaryCodec, JsonCodec
+from whist_web.callers import Callers, current_visit
+from whist_web.codecs import BinaryCodec, JsonCodec, Unread
 
 log = structlog.get_logger()
 Call = RequestContext[Any, Any]
@@ -36,8 +39,9 @@ CALL_TIMEOUT_S: Final = 30
 
 
 class Gateway(ConnectASGIApplication[None]):
-    def __init__(self, backends: Backends, metrics: CollectorRegistry) -> None:
+    def __init__(self, backends: Backends, callers: Callers, metrics: CollectorRegistry) -> None:
         self._backends = backends
+        self._callers = callers
         self._ended = Counter(
             "whist_web_calls", "Browsers' calls that have ended", ["outcome"], registry=metrics
         )
@@ -76,33 +80,46 @@ class Gateway(ConnectASGIApplication[None]):
             return Endpoint.server_stream(streaming, partial(self._stream, rpc))
         return Endpoint.unary(described(stream_type=StreamType.UNARY), partial(self._unary, rpc))
 
-    async def _unary(self, rpc: MethodDescriptor, request: Message | WhistError, call: Call) -> Any:
+    async def _unary(self, rpc: MethodDescriptor, request: Unread, call: Call) -> Any:
         with self._forwarding(rpc, call) as channel:
-            send: Any = channel.unary_unary(_path_of(rpc), None, call.method.output.FromString)
-            return await send(_encoded(request), metadata=_metadata(call), timeout=CALL_TIMEOUT_S)
+            send: Any = channel.unary_unary(_path_of(rpc))
+            answer = await send(_encoded(request), metadata=_metadata(call), timeout=CALL_TIMEOUT_S)
+            self._callers.note_answered(current_visit.get())
+            response = await _paid_for(answer, call)
+            if isinstance(session := getattr(response, "session", None), Session):
+                self._callers.remember(session.access_token)
+            return response
 
     async def _stream(
-        self, rpc: MethodDescriptor, request: Message | WhistError, call: Call
+        self, rpc: MethodDescriptor, request: Unread, call: Call
     ) -> AsyncIterator[Any]:
-        with self._forwarding(rpc, call) as channel:
-            send: Any = channel.unary_stream(_path_of(rpc), None, call.method.output.FromString)
-            stream = send(_encoded(request), metadata=_metadata(call))
-            try:
-                async for message in stream:
-                    yield message
-            finally:
-                stream.cancel()
+        with self._forwarding(rpc, call) as channel, ExitStack() as stack:
+            send: Any = channel.unary_stream(_path_of(rpc))
+            stream, is_counted = send(_encoded(request), metadata=_metadata(call)), False
+            stack.callback(stream.cancel)
+            async for answer in stream:
+                if not is_counted:  # Only now is it sure whose the stream is.
+                    self._callers.note_answered(visit := current_visit.get())
+                    visit.budget.charge(costs.WEB_STREAM)
+                    service, is_counted = PUBLIC_API[rpc.containing_service], True
+                    stack.enter_context(self._callers.streaming(visit.player_id, service))
+                yield await _paid_for(answer, call)
 
     @contextmanager
     def _forwarding(self, rpc: MethodDescriptor, call: Call) -> Iterator[grpc.aio.Channel]:
-        outcome = "HUNG_UP"
+        visit, outcome = current_visit.get(), "HUNG_UP"
         try:
+            if visit.refusal:
+                raise visit.refusal
             with self._backends.channel_to(PUBLIC_API[rpc.containing_service]) as channel:
                 yield channel
             outcome = "OK"
         except Exception as exception:
             error = _for_the_caller(exception, rpc)
             outcome = error.reason
+            visit.budget.charge(costs.REFUSAL)
+            if outcome.startswith("TOKEN_"):
+                self._callers.forget(visit.token)
             for name, value in error.text_trailers():
                 call.response_trailers[name] = value
             details = [
@@ -118,10 +135,17 @@ def _path_of(rpc: MethodDescriptor) -> str:
     return f"/{rpc.containing_service.full_name}/{rpc.name}"
 
 
-def _encoded(request: Message | WhistError) -> bytes:
-    if isinstance(request, WhistError):
-        raise request
-    return request.SerializeToString()
+def _encoded(request: Unread) -> bytes:
+    """Checked here too, since past its backstop a service could give no reason."""
+    return check_size(request().SerializeToString())
+
+
+async def _paid_for(answer: bytes, call: Call) -> Any:
+    """Turning it into JSON may take longer than it took the service to make it."""
+    is_json = "json" in call.request_headers.get("content-type", "").lower()
+    per_kib = costs.JSON_PER_KIB if is_json else costs.BINARY_PER_KIB
+    await current_visit.get().budget.pay(costs.WEB_MESSAGE + len(answer) * per_kib / 1024)
+    return call.method.output.FromString(answer)
 
 
 def _metadata(call: Call) -> list[tuple[str, str]]:

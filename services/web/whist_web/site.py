@@ -1,11 +1,11 @@
 """Everything on the web port: the gateway, the pages, and the headers that guard them."""
 
 import asyncio
-from collections.abc import Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, Final
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
@@ -14,6 +14,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from whist_protocol.errors import REASON_TRAILER, RETRY_TRAILER
+from whist_service.access.addresses import FORWARDED_HEADER, client_address
+from whist_service.calls import costs
+from whist_service.settings import Settings
+from whist_web.callers import Callers
+from whist_web.connections import HOLDER, as_peer
 from whist_web.gateway import PASSED_HEADERS, Gateway
 
 PAGES: Final = Path(__file__).with_name("pages")
@@ -47,12 +52,14 @@ _ERROR_HEADERS: Final = (
 
 
 class Site:
-    def __init__(self, gateway: Gateway, other_origins: Sequence[str]) -> None:
+    def __init__(self, gateway: Gateway, callers: Callers, settings: Settings) -> None:
+        self._callers = callers
+        self._trusted_proxies = settings.trusted_proxies
         self._gateway: Any = gateway
         self._pages = GZipMiddleware(StaticFiles(directory=PAGES, html=True))
         self._api = CORSMiddleware(
             self._call,
-            allow_origins=other_origins,
+            allow_origins=settings.web_origins,
             allow_methods=["POST"],
             allow_headers=[*PASSED_HEADERS, *_PROTOCOL_HEADERS],
             expose_headers=_ERROR_HEADERS,
@@ -64,21 +71,49 @@ class Site:
                 message["headers"] = [*message["headers"], *_GUARDS]
             await send(message)
 
-        app = self._api if scope["path"].startswith(self._gateway.path) else self._pages
+        is_call = scope["path"].startswith(self._gateway.path)
+        app = self._pay_for_call if is_call else self._pay_for_page
         try:
             await app(scope, receive, send_guarded)
         except HTTPException as refusal:
             response = PlainTextResponse(f"{refusal.detail}\n", refusal.status_code)
             await response(scope, receive, send_guarded)
 
-    async def _call(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _pay_for_page(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """It waits however long that takes, since a browser does not ask twice for a script."""
+        scope[HOLDER] = address = self._address(scope)
+        if (budget := self._callers.budgets.of((address, "pages"))).is_swamped:
+            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS)
+        await budget.pay(costs.PAGE.call)
+
+        async def send_charged(message: Message) -> None:
+            budget.charge(costs.PAGE.of(message.get("body", b"")))
+            await send(message)
+
+        # One request could name many ranges, and no page is large enough to need any.
+        scope["headers"] = [header for header in scope["headers"] if header[0] != b"range"]
+        await self._pages(scope, receive, send_charged)
+
+    async def _pay_for_call(self, scope: Scope, receive: Receive, send: Send) -> None:
         # gRPC cannot carry other characters, and no header that matters here has any.
-        scope["headers"] = headers = [
+        scope["headers"] = [
             (name, value)
             for name, value in scope["headers"]
             if value.isascii() and value.decode().isprintable()
         ]
-        passed = (*PASSED_HEADERS, "x-forwarded-for")
+        rpc, address = scope["path"].rpartition("/")[2], self._address(scope)
+        authorization = ",".join(Headers(scope=scope).getlist("authorization"))
+        async with self._callers.visit(rpc, authorization, address) as visit:
+            scope[HOLDER] = visit.player_id or address
+            await self._api(scope, receive, send)
+
+    def _address(self, scope: Scope) -> str:
+        forwarded = ",".join(Headers(scope=scope).getlist(FORWARDED_HEADER))
+        return client_address(as_peer(scope["client"]), forwarded, self._trusted_proxies)
+
+    async def _call(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = scope["headers"]
+        passed = (*PASSED_HEADERS, FORWARDED_HEADER)
         size = sum(len(value) + 64 for name, value in headers if name.decode() in passed)
         if size > MAX_HEADER_BYTES:
             raise HTTPException(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)

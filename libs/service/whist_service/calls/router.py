@@ -1,30 +1,31 @@
-"""The one way in for every call: who it is from, what it says, and how its failure is told."""
+"""The one way in for every call: who it is from, what it costs, and how its failure is told."""
 
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import grpc
 import structlog
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from prometheus_client import CollectorRegistry, Counter
 
 from whist_protocol.channels import REQUEST_ID_HEADER
 from whist_protocol.errors import Reason, WhistError
-from whist_service.access.addresses import FORWARDED_HEADER, client_address
-from whist_service.access.rate_limit import RateLimit, RefusalPacer
+from whist_service.access.budgets import Budget, Budgets, callers_budget
+from whist_service.access.rate_limit import RateLimit
 from whist_service.access.tokens import PLAYERS, Caller, TokenChecker, check_role
+from whist_service.calls import costs
 from whist_service.calls.api import Api, Route
+from whist_service.calls.call import Call
 from whist_service.calls.request_ids import adopt_request_id
-from whist_service.calls.streams import Context, HungUpError, Streams, parse
+from whist_service.calls.streams import Context, HungUpError, Streams
 from whist_service.clock import Clock
 from whist_service.settings import Settings
 
 log = structlog.get_logger()
-Behaviour = Callable[[Any, Context], Awaitable[bytes | None]]
+Handler = Callable[[Any, Context], Awaitable[Any]]
 
 
 def as_whist_error(error: Exception, **details: str) -> WhistError:
@@ -43,81 +44,97 @@ class Router:
         self._ended = Counter(
             "whist_calls", "Calls and streams that have ended", ["rpc", "outcome"], registry=metrics
         )
-        self._trusted_proxies = settings.trusted_proxies
+        self._settings = settings
         self._tokens = tokens
         self._calls = RateLimit("calls for each player", settings.max_calls_per_player_per_s, clock)
+        self._budgets = Budgets(settings)
         self.streams = Streams(settings, self._calls, metrics)
-        self._refusals = RefusalPacer()
 
-    def handler_for(self, api: Api[Any]) -> tuple[str, grpc.GenericRpcHandler]:
+    def handlers_for(
+        self, api: Api[Any]
+    ) -> tuple[str, dict[str, "grpc.RpcMethodHandler[Any, Any]"]]:
         """With the service's full name."""
         service = next(iter(api.routes)).containing_service
         methods = {each.name: self._method(each, api.routes[each]) for each in service.methods}
-        return service.full_name, grpc.method_handlers_generic_handler(service.full_name, methods)
+        return service.full_name, methods
 
     def _method(self, method: MethodDescriptor, route: Route) -> "grpc.RpcMethodHandler[Any, Any]":
         request_type = GetMessageClass(method.input_type)
 
-        async def unary(data: bytes, context: Context) -> bytes:
-            caller = self._identify(context, route) if route.audience else self._address(context)
-            request = parse(request_type, data)
-            adopt_request_id([_own_id(request), _header(context, REQUEST_ID_HEADER)])
-            return bytes((await route.handler(request, caller)).SerializeToString())
+        async def unary(call: Call) -> bytes:
+            request = await call.request(request_type)
+            caller = self._caller(call, route) if route.audience else call.address
+            adopt_request_id([_own_id(request), call.headers.get(REQUEST_ID_HEADER, "")])
+            return call.encoded(await route.handler(request, caller))
 
-        async def streaming(data: Any, context: Context) -> None:
-            async def receive() -> Message | None:
-                sent = await context.read()
-                return parse(request_type, sent) if isinstance(sent, bytes) else None
-
-            caller = self._identify(context, route)
-            request = receive if method.client_streaming else parse(request_type, data)
-            async with self.streams.open(context, caller) as stream:
+        async def streaming(call: Call) -> None:
+            receive = partial(call.next_request, request_type)
+            request = receive if method.client_streaming else await call.request(request_type)
+            async with self.streams.open(call.context, self._caller(call, route)) as stream:
                 await route.handler(request, stream)
 
-        if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(self._reporting_errors(method, streaming))
+        # Every request is taken as a stream, or gRPC would read it before it had been paid for.
         if method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(self._reporting_errors(method, streaming))
-        return grpc.unary_unary_rpc_method_handler(self._reporting_errors(method, unary))
+            handler = self.guarded(method.name, streaming, route.audience)
+            return grpc.stream_stream_rpc_method_handler(handler)
+        return grpc.stream_unary_rpc_method_handler(
+            self.guarded(method.name, unary, route.audience)
+        )
 
-    def _identify(self, context: Context, route: Route) -> Caller:
-        caller = self._tokens.caller(_header(context, "authorization"), route.audience or PLAYERS)
-        if route.audience == PLAYERS:
-            self._calls.spend(caller.id)
-        check_role(caller.role, route.role)
-        return caller._replace(address=self._address(context))
+    def guarded(
+        self, rpc: str, answer: Callable[[Call], Awaitable[Any]], audience: str | None = None
+    ) -> Handler:
+        price = costs.price_of(rpc)
 
-    def _address(self, context: Context) -> str:
-        forwarded = _header(context, FORWARDED_HEADER)
-        return client_address(context.peer(), forwarded, self._trusted_proxies)
-
-    def _reporting_errors(self, method: MethodDescriptor, behaviour: Behaviour) -> Behaviour:
-        async def call(data: Any, context: Context) -> bytes | None:
-            outcome = "HUNG_UP"
+        async def handle(_: Any, context: Context) -> Any:
+            call, outcome = Call(context, price, self._settings), "HUNG_UP"
             try:
-                response = await behaviour(data, context)
+                await self._admit(call, rpc, audience)
+                response = await answer(call)
                 outcome = "OK"
                 return response
             except HungUpError:
                 return None
             except Exception as exception:
-                error = as_whist_error(exception, rpc=method.name)
+                error = as_whist_error(exception, rpc=rpc)
                 outcome = error.reason
             finally:
-                self._ended.labels(method.name, outcome).inc()
-                log.debug("call ended", rpc=method.name, outcome=outcome)
-            if error.reason == "RATE_LIMITED":
-                await self._refusals.wait_turn()
-            with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
-                await context.abort(error.code, error.message, error.trailers())
-            return None
+                self._ended.labels(rpc, outcome).inc()
+                log.debug("call ended", rpc=rpc, outcome=outcome)
+            return await call.refuse(error)
 
-        return call
+        return handle
 
+    async def _admit(self, call: Call, rpc: str, audience: str | None) -> None:
+        """Finds who pays for the call, and waits until they can."""
+        if audience is None:
+            call.budget = self._budgets.of((call.address, costs.purpose_of(rpc)))
+        else:
+            try:
+                caller = self._tokens.caller(call.headers.get("authorization", ""), audience)
+            except Exception as error:
+                # Apart for each reason, so that made-up tokens do not delay news of an expired one.
+                call.budget = self._budgets.of((call.address, getattr(error, "reason", "")))
+                if not call.budget.is_swamped:
+                    await call.budget.pay(0)
+                raise
+            # A service calls for many players, who have each paid it. So its calls share nothing.
+            call.budget = (
+                self._budgets.of(caller.id) if audience == PLAYERS else Budget(self._budgets)
+            )
+        callers_budget.set(call.budget)
+        await call.budget.open_call(call.price.call)
+        # Not when the handler returns: an answer that is never read holds its memory after that.
+        call.context.add_done_callback(cast(Any, lambda _: call.budget.close_call()))
 
-def _header(context: Context, name: str) -> str:
-    metadata = context.invocation_metadata() or ()
-    return ",".join(str(value) for key, value in metadata if key == name)
+    def _caller(self, call: Call, route: Route) -> Caller:
+        """The token is checked again, since it may have been revoked while the call waited."""
+        token = call.headers.get("authorization", "")
+        caller = self._tokens.caller(token, route.audience or PLAYERS)
+        if route.audience == PLAYERS:
+            self._calls.spend(caller.id)
+        check_role(caller.role, route.role)
+        return caller._replace(address=call.address)
 
 
 def _own_id(request: Any) -> str:

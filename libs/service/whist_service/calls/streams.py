@@ -11,8 +11,10 @@ from google.protobuf.message import DecodeError, Message
 from prometheus_client import CollectorRegistry, Gauge
 
 from whist_protocol.errors import Reason, WhistError
+from whist_service.access.budgets import Budget, callers_budget
 from whist_service.access.rate_limit import RateLimit
 from whist_service.access.tokens import Caller, WhyRevoked
+from whist_service.calls import costs
 from whist_service.counting import count_down
 from whist_service.settings import Settings
 
@@ -26,13 +28,17 @@ HEARTBEAT_S: Final = 15
 SENT_AWAY_PER_S: Final = 500
 
 
-def parse(message_type: type[M], data: bytes) -> M:
-    """Done here and not by gRPC, which would answer with no reason and break the stream."""
+def check_size(data: bytes) -> bytes:
     if len(data) > MAX_MESSAGE_BYTES:
         message = f"a message may be {MAX_MESSAGE_BYTES} bytes at most, and this has {len(data)}"
         raise WhistError.of(Reason.MESSAGE_TOO_LARGE, message)
+    return data
+
+
+def parse(message_type: type[M], data: bytes) -> M:
+    """Done here and not by gRPC, which would answer with no reason and break the stream."""
     try:
-        return message_type.FromString(data)
+        return message_type.FromString(check_size(data))
     except DecodeError:
         message = f"the bytes are not a valid {message_type.__name__}"
         raise WhistError.of(Reason.MALFORMED_MESSAGE, message) from None
@@ -42,6 +48,14 @@ class HungUpError(Exception):
     """The caller went away while a message was being sent."""
 
 
+async def write(context: Context, budget: Budget, message: bytes) -> None:
+    await budget.pay(costs.STREAMED_MESSAGE + len(message) / 1024)
+    try:
+        await context.write(message)
+    except grpc.aio.BaseError:
+        raise HungUpError from None
+
+
 class Stream(Generic[M]):
     """One streaming call, as its handler sees it."""
 
@@ -49,6 +63,7 @@ class Stream(Generic[M]):
         self, context: Context, caller: Caller, calls: RateLimit, scope: asyncio.Timeout
     ) -> None:
         self.caller = caller
+        self.budget = callers_budget.get()
         self.ended_by: WhistError | None = None
         self._context = context
         self._calls = calls
@@ -58,10 +73,7 @@ class Stream(Generic[M]):
         await self.send_encoded(message.SerializeToString())
 
     async def send_encoded(self, message: bytes) -> None:
-        try:
-            await self._context.write(message)
-        except grpc.aio.BaseError:
-            raise HungUpError from None
+        await write(self._context, self.budget, message)
 
     def count_call(self) -> None:
         self._calls.spend(self.caller.id)
@@ -116,13 +128,16 @@ class Streams:
     def _check_room_for(self, caller: Caller) -> None:
         if self._closing:
             raise shutting_down()
-        most = self._settings.max_streams_per_player
-        if self._per_player[caller.id] >= most:
-            message = f"a player may have {most} streams open at most"
-            raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=5)
+        check_players_streams(self._per_player[caller.id], self._settings.max_streams_per_player)
         if len(self._open) >= self._settings.max_streams:
             message = "this server has all the streams open that it can hold"
             raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=5)
+
+
+def check_players_streams(already_open: int, most: int) -> None:
+    if already_open >= most:
+        message = f"a player may have {most} streams open at most"
+        raise WhistError.of(Reason.TOO_MANY_STREAMS, message, retry_after_s=5)
 
 
 def shutting_down() -> WhistError:

@@ -110,8 +110,9 @@ class Host:
         return channel
 
     def expose(self, *apis: Api[Any]) -> None:
-        for name, handler in map(self._router.handler_for, apis):
-            self._server.add_generic_rpc_handlers([handler])
+        for name, handlers in map(self._router.handlers_for, apis):
+            # Each method then has its own queue of new calls, and a flood of one delays no other.
+            self._server.add_registered_method_handlers(name, handlers)
             self._exposed.append(name)
 
     async def set_the_clock(self) -> None:

@@ -9,13 +9,22 @@ from typing import Final
 import grpc
 
 from whist_protocol.channels import PING_EVERY_MS
+from whist_service.access.budgets import MAX_WAITING
 from whist_service.settings import SetupError
 
 _SERVER_OPTIONS: Final = (
     # Otherwise two servers share a port without a word.
     ("grpc.so_reuseport", 0),
-    # A backstop. The limit that callers meet is in streams.py, and has a typed reason.
-    ("grpc.max_receive_message_length", 4 * 1024 * 1024),
+    # A backstop, which also stops a compressed message as it unpacks. Every open stream may hold
+    # this much. The limit that callers meet is in streams.py, and has a typed reason.
+    ("grpc.max_receive_message_length", 64 * 1024),
+    # All that a call can send while it waits for its turn.
+    ("grpc.http2.lookahead_bytes", 4 * 1024),
+    # Past this, a connection's calls wait in the client, where they cost the server nothing.
+    ("grpc.max_concurrent_streams", MAX_WAITING),
+    # Let go of connections that never say anything, or that have long had no call.
+    ("grpc.server_handshake_timeout_ms", 10_000),
+    ("grpc.max_connection_idle_ms", 15 * 60_000),
     # Notice clients that vanish, and let clients do the same.
     ("grpc.keepalive_time_ms", 2 * PING_EVERY_MS),
     ("grpc.keepalive_permit_without_calls", 1),

@@ -1,0 +1,80 @@
+"""What each kind of work costs a caller. The unit is one move: about half a millisecond."""
+
+from typing import Final, NamedTuple
+
+
+class Price(NamedTuple):
+    call: float
+    """Paid before the request is read."""
+    per_kib: float = 1
+    """Of each request and each response."""
+
+    def of(self, message: bytes) -> float:
+        return len(message) * self.per_kib / 1024
+
+
+REFUSAL: Final = 5
+STREAMED_MESSAGE: Final = 0.1
+STREAMED_COMMAND: Final = 0.5
+LOADING_A_GAME: Final = 30
+LISTED_GAME: Final = 3
+DESCRIBING: Final = 5
+
+_USUAL: Final = Price(6)
+_PRICES: Final = {
+    name: price
+    for names, price in {
+        "SubmitCommand": Price(1),
+        "GetGame GetPlayers RefreshSession SignOut Check": Price(2),
+        "SignInAsGuest ListKeys": Price(4),
+        "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(10),
+        "CreateRoom StartGame Rematch JoinQueue GetPlayerStats GetRebuild": Price(12),
+        "ListRooms WatchRooms ListMyRooms WatchChat ListRatingChanges": Price(12, per_kib=2),
+        "ListGames ListLeaders ListRivalries ListActs ListAllLiveGames": Price(20),
+        "GetReplay": Price(20),
+        "ExportAccount": Price(50),
+        # These pass stored bytes on, and do not look into them.
+        "GetProof": Price(8, per_kib=0.1),
+        "ReadLog ListFigures": Price(100, per_kib=0.05),
+    }.items()
+    for name in names.split()
+}
+
+# The gateway's own work. The service behind it charges for the rest.
+WEB_CALL: Final = 2
+WEB_CALL_BY_A_STRANGER: Final = 5
+WEB_STREAM: Final = 6
+WEB_MESSAGE: Final = 0.5
+JSON_PER_KIB: Final = 6
+"""For each KiB of the binary message that it is made from."""
+BINARY_PER_KIB: Final = 0.25
+PAGE: Final = Price(3, per_kib=0.25)
+
+
+def of_parsing_http(data: bytes) -> float:
+    """Each header or chunk takes its own time, however short it is."""
+    return 0.1 + len(data) / 512 + data.count(b"\n") / 16
+
+
+def price_of(rpc: str) -> Price:
+    return _PRICES.get(rpc, _USUAL)
+
+
+def purpose_of(rpc: str) -> str | None:
+    """None if the call needs a token.
+
+    A club shares an address, so an address has a budget for each purpose. A flood of one kind then
+    keeps nobody from another, and least of all from staying signed in.
+    """
+    return _PURPOSES.get(rpc)
+
+
+_PURPOSES: Final = {
+    name: purpose
+    for purpose, names in {
+        "staying signed in": "RefreshSession",
+        "signing in": "SignInAsGuest SignUp SignIn SignOut ChangePassword ResetPassword",
+        "looking": "ListKeys Check Watch ServerReflectionInfo Unknown",
+    }.items()
+    for name in names.split()
+}
