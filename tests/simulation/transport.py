@@ -10,6 +10,7 @@ from tests.simulation.loop import now
 from tests.simulation.network import settle, unavailable
 from whist.v1 import table_control_pb2, table_pb2
 from whist_protocol.errors import WhistError
+from whist_service.access.budgets import Budget, Budgets, callers_budget
 from whist_service.access.tokens import PLAYERS, Caller
 from whist_service.calls.router import as_whist_error
 from whist_service.clock import PULSE_EVERY_MS
@@ -28,6 +29,7 @@ class Call:
 
     def __init__(self, replica, name, caller_id, request, gateway=None):
         self.caller = Caller(caller_id, PLAYERS, 0)
+        self.budget = Budget(Budgets(replica.machine.world.settings))
         self._replica, self._rpc, self._link = replica, RPCS[name], replica.machine.from_edge
         self._gateway = gateway
         self._requests, self._responses = asyncio.Queue(), asyncio.Queue()
@@ -86,6 +88,7 @@ class Call:
 
     async def _handle(self):
         handler, receive = self._replica.handlers[self._rpc.name], self._requests.get
+        callers_budget.set(self.budget)
         try:
             request = receive if self._rpc.client_streaming else await receive()
             if self._rpc.server_streaming:

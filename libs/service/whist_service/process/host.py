@@ -7,18 +7,17 @@ from typing import Any, Final
 
 import grpc
 import structlog
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_health.v1 import health, health_pb2
 from prometheus_client import Gauge
 
 from whist_protocol.channels import open_channel
 from whist_protocol.errors import WhistError
-from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import revocations
 from whist_service.access.tokens import TokenChecker
 from whist_service.bus import Bus
 from whist_service.calls.api import Api
 from whist_service.calls.router import Router
+from whist_service.calls.standard_services import add_standard_services
 from whist_service.clock import Clock, monotonic_clock, system_clock, to_datetime, to_ms
 from whist_service.postgres.database import Database
 from whist_service.postgres.queries import queries_beside
@@ -126,11 +125,7 @@ class Host:
         await self.enforce_revocations()
         self.tasks.repeat("enforce revocations", self.enforce_revocations, revocations.POLL_EVERY_S)
         await self._watch_health()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        # Behind the edge one service answers for all, so each describes the whole public API.
-        public = [service.full_name for service in PUBLIC_API]
-        listed = [*public, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(listed, self._server)
+        add_standard_services(self._server, self._router, self._health)
         self.tasks.start()
         await self._server.start()
         # These run in reverse, so that commands in flight commit before the writer is stopped.
