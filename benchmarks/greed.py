@@ -250,17 +250,6 @@ async def finished_games(greed: Greed) -> None:
 
 
 @caller
-async def resigned_games(greed: Greed) -> None:
-    resign = table_pb2.Command(request_id=new_request_id(), resign=table_pb2.Resign())
-    for game_id in await greed.start_games(140):
-        async with (
-            Client(greed.table, session=greed.session) as client,
-            client.sit(game_id) as game,
-        ):
-            await game.send(resign)
-
-
-@caller
 async def live_games(greed: Greed) -> None:
     await greed.start_games(50)
     request = table_pb2.ListLiveGamesRequest(page_size=50)
@@ -327,3 +316,15 @@ async def idle_connections(greed: Greed) -> None:
                 http = await stack.enter_async_context(Http(greed.gateway))
                 http.writer.write(b"GET / HTTP/1.1\r\nnever-ending: " + b"x" * 3_000)
         await asyncio.Event().wait()
+
+
+@caller
+async def resigned_games(greed: Greed) -> None:
+    """It comes last, since its bots play on after it has gone."""
+    resign = table_pb2.Command(request_id=new_request_id(), resign=table_pb2.Resign())
+    for game_id in await greed.start_games(140):
+        async with (
+            Client(greed.table, session=greed.session) as client,
+            client.sit(game_id) as game,
+        ):
+            await game.send(resign)

@@ -1,7 +1,8 @@
 """Whether one caller can spoil the game for others. Exits with 1 if any does.
 
-Forty tables play over gRPC and forty as browsers, beside each caller of greed.py in turn. Every
-caller meets a fresh server with the default limits, and shares 127.0.0.1 with the honest players.
+Forty tables play over gRPC and forty as browsers, beside each caller of greed.py in turn. The
+server has the default limits, and all share 127.0.0.1. Growth counts from before the first caller,
+so memory that one leaves behind hides nothing of the next. Name a caller to see it alone.
 """
 
 import argparse
@@ -9,11 +10,10 @@ import asyncio
 import multiprocessing
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from multiprocessing.synchronize import Event
 
-import psutil
 import uvloop
 from browser import BrowserSeat
 from greed import CALLERS, Greed, start_against_bots
@@ -34,6 +34,8 @@ MOST_P99_MS = 100
 MOST_GROWTH_MB = 100
 TERMS = Terms(private=False, rated=False)
 GIVE_UP_S = 30
+WARM_UP_S = 3
+ROW = "{:<22} {:>11} {:>14}  {:<15} {:<13} {}"
 
 
 def be_greedy(name: str, greed: Greed, has_begun: Event, longest_s: float) -> None:
@@ -63,7 +65,7 @@ async def seat_tables(stack: Bench, gateway: str) -> dict[Timings, Sequence[Tabl
     return {crowd.timings: crowd.tables, timings: browsers}
 
 
-async def prepare_greed(stack: Bench, gateway: str) -> Greed:
+async def play_a_game(stack: Bench) -> str:
     lobby = await stack.stack.enter_async_context(open_channel(stack.lobby))
     table = await stack.stack.enter_async_context(open_channel(stack.table))
     seats = [Seat(Guest(lobby), table) for _ in range(SEATS)]
@@ -72,83 +74,88 @@ async def prepare_greed(stack: Bench, gateway: str) -> Greed:
     await played.deal()
     while seats[0].update.phase != PHASE_OVER:
         await played.move()
-    client = await stack.guest()
-    games = await start_against_bots(client), played.games[0].id
-    return Greed(stack.lobby, stack.table, stack.ledger, gateway, client.session, *games)
+    return played.games[0].id
 
 
-async def watch_growth(processes: Mapping[str, psutil.Process], seconds: int) -> dict[str, int]:
-    """The most that each grew, in MB."""
-    before = {name: process.memory_info().rss for name, process in processes.items()}
-    growth, until = dict.fromkeys(processes, 0), time.monotonic() + seconds
-    while time.monotonic() < until:
-        await asyncio.sleep(0.1)
-        for name, process in processes.items():
-            growth[name] = max(growth[name], (process.memory_info().rss - before[name]) // 10**6)
-    return growth
-
-
-def cpu_s(processes: Mapping[str, psutil.Process]) -> dict[str, float]:
-    return {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
-
-
-async def holds_against(name: str, seconds: int) -> bool:
+@asynccontextmanager
+async def calling(name: str, greed: Greed, seconds: int) -> AsyncIterator[None]:
+    """In a process of its own, so that it does not delay the honest players' loop."""
     spawning = multiprocessing.get_context("spawn")
-    async with bench(limits={}) as (stack, _):
-        await stack.serve("ledger", stack.ledger)
-        await stack.serve("web", gateway := free_address())
-        honest, has_begun = await seat_tables(stack, gateway), spawning.Event()
-        arguments = name, await prepare_greed(stack, gateway), has_begun, seconds + GIVE_UP_S
-        greedy = spawning.Process(target=be_greedy, args=arguments, daemon=True)
-        greedy.start()
-        stack.stack.callback(greedy.join)
-        stack.stack.callback(greedy.kill)
+    arguments = name, greed, (has_begun := spawning.Event()), seconds + GIVE_UP_S
+    greedy = spawning.Process(target=be_greedy, args=arguments, daemon=True)
+    await asyncio.to_thread(greedy.start)
+    try:
         await asyncio.to_thread(has_begun.wait, GIVE_UP_S)
+        yield
+        if greedy.exitcode or not has_begun.is_set():
+            raise RuntimeError(f"the caller {name} broke down, so nothing was shown")
+    finally:
+        greedy.kill()
+        await asyncio.to_thread(greedy.join)
 
-        began_at, cpu_before = time.monotonic(), cpu_s(stack.processes)
-        tables = [table for pair in zip(*honest.values(), strict=True) for table in pair]
-        for timings in honest:
-            timings.opens_at, timings.closes_at = began_at, began_at + seconds
-        async with asyncio.timeout(seconds + GIVE_UP_S), asyncio.TaskGroup() as group:
-            for number, table in enumerate(tables):
-                group.create_task(table.play(began_at + PACE_S * number / len(tables), PACE_S))
-            growth = await watch_growth(stack.processes, seconds)
-            cpu_after = cpu_s(stack.processes)
-            for table in tables:
-                table.should_stop = True
-        if greedy.exitcode:
-            raise RuntimeError("the greedy caller broke down, so nothing was shown")
 
-    grpc_ms, browser_ms = (timings.percentile_ms(99) for timings in honest)
-    holds = max(grpc_ms, browser_ms) < MOST_P99_MS and max(growth.values()) <= MOST_GROWTH_MB
-    usage = ", ".join(
-        f"{part} +{growth[part]} MB {(cpu_after[part] - cpu_before[part]) / seconds:.0%} CPU"
-        for part in growth
-    )
-    verdict = "ok" if holds else "MISSED"
-    print(
-        f"{name}: {verdict}; p99 gRPC {grpc_ms} ms, browsers {browser_ms} ms; {usage}", flush=True
-    )
-    return holds
+class Measure:
+    def __init__(self, stack: Bench, honest: dict[Timings, Sequence[Table]]) -> None:
+        self._processes, self._honest = stack.processes, honest
+        self._first_mb = self._memory_mb()
+
+    async def holds(self, name: str, seconds: int) -> bool:
+        """Prints a row of the table."""
+        until, cpu_before = time.monotonic() + seconds, self._cpu_s()
+        for timings in self._honest:
+            timings.opens_at, timings.closes_at = until - seconds, until
+            del timings.latencies_s[:]
+        growth_mb, grower = 0, ""
+        async with asyncio.timeout(seconds + GIVE_UP_S):
+            while any(it.next_due_at < until for each in self._honest.values() for it in each):
+                await asyncio.sleep(0.1)
+                grown = ((mb - self._first_mb[it], it) for it, mb in self._memory_mb().items())
+                growth_mb, grower = max((growth_mb, grower), *grown)
+        cpu_s, busiest = max((used - cpu_before[it], it) for it, used in self._cpu_s().items())
+        p99s_ms = [timings.percentile_ms(99) for timings in self._honest]
+        holds = max(p99s_ms) < MOST_P99_MS and growth_mb <= MOST_GROWTH_MB
+        usage = f"{grower} +{growth_mb} MB", f"{busiest} {cpu_s / seconds:.0%}"
+        print(ROW.format(name, *p99s_ms, *usage, "ok" if holds else "MISSED"), flush=True)
+        return holds
+
+    def _memory_mb(self) -> dict[str, int]:
+        return {name: it.memory_info().rss // 10**6 for name, it in self._processes.items()}
+
+    def _cpu_s(self) -> dict[str, float]:
+        return {name: sum(it.cpu_times()[:2]) for name, it in self._processes.items()}
 
 
 async def main(names: Sequence[str], seconds: int) -> bool:
+    """If an honest player is refused or cut off, that is raised."""
     allow_many_connections()
-    held = []
-    async with short_pauses():
+    async with short_pauses(), bench(limits={}) as (stack, _), asyncio.TaskGroup() as group:
+        await stack.serve("ledger", stack.ledger)
+        await stack.serve("web", gateway := free_address())
+        addresses = stack.lobby, stack.table, stack.ledger, gateway
+        finished_game, honest = await play_a_game(stack), await seat_tables(stack, gateway)
+        tables = [table for pair in zip(*honest.values(), strict=True) for table in pair]
+        for number, table in enumerate(tables):
+            group.create_task(table.play(time.monotonic() + PACE_S * number / len(tables), PACE_S))
+        await asyncio.sleep(WARM_UP_S)
+
+        measure, held = Measure(stack, honest), []
+        print(ROW.format("caller", "gRPC p99 ms", "browser p99 ms", "grew most", "busiest", ""))
         for name in names:
-            try:
-                held.append(await holds_against(name, seconds))
-            except (TimeoutError, ExceptionGroup) as error:
-                print(f"{name}: MISSED; honest play failed: {error!r}", flush=True)
-                held.append(False)
+            client = await stack.guest()
+            greed = Greed(
+                *addresses, client.session, await start_against_bots(client), finished_game
+            )
+            async with calling(name, greed, seconds):
+                held.append(await measure.holds(name, seconds))
+        for table in tables:
+            table.should_stop = True
     return all(held)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"all by default: {', '.join(CALLERS)}")
-    parser.add_argument("--seconds", type=int, default=20, help="for each caller; 20 by default")
+    parser.add_argument("--seconds", type=int, default=10, help="for each caller; 10 by default")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in CALLERS]:
         parser.error(f"no caller is called {unknown[0]!r}")

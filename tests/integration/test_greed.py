@@ -221,7 +221,7 @@ async def test_the_gateway_refuses_in_the_callers_own_protocol(deployment, node,
 
 async def connect(stack, url, sent=b""):
     reader, writer = await asyncio.open_connection(HERE, urlsplit(url).port)
-    stack.callback(writer.transport.abort)
+    stack.callback(writer.close)
     writer.write(sent)
     return reader
 

@@ -1,6 +1,8 @@
 """Guards what comes before a request and after it: the bytes, and connections that only linger."""
 
 import asyncio
+import socket
+import struct
 from collections.abc import Coroutine
 from typing import Any, Final
 
@@ -83,12 +85,20 @@ class Connection(H11Protocol):
 
     def pause_writing(self) -> None:
         super().pause_writing()
-        self._reading_due = self.loop.call_later(READ_WITHIN_S, self.transport.abort)
+        self._reading_due = self.loop.call_later(READ_WITHIN_S, self._reset)
 
     def resume_writing(self) -> None:
         super().resume_writing()
         if self._reading_due:
             self._reading_due.cancel()
+
+    def _reset(self) -> None:
+        """After a plain close, the kernel would keep megabytes that will never be read."""
+        at_once = struct.pack("ii", True, 0)
+        self.transport.get_extra_info("socket").setsockopt(
+            socket.SOL_SOCKET, socket.SO_LINGER, at_once
+        )
+        self.transport.abort()
 
     def _parse(self, data: bytes) -> None:
         super().data_received(data)
