@@ -16,6 +16,7 @@ from tests.support.spending import Spending
 from tests.support.wire import Wire, WireGame, move_command, next_answer, refused
 from whist.v1 import table_pb2 as pb
 from whist.v1.accounts_pb2 import GetAccountRequest
+from whist.v1.lobby_pb2 import WatchRoomRequest
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import budgets
@@ -92,12 +93,30 @@ async def test_the_table_charges_by_the_work(spending, node):
     assert await cost(seat.get(game.id)) < costs.LOADING_A_GAME
     await game.play()
     assert await cost(seat.get(game.id)) > costs.LOADING_A_GAME
-    assert await cost(seat.watch(game.id, 0).read()) > costs.LOADING_A_GAME
+    events = (await seat.get(game.id)).sequence
+    of_last_event = await cost(seat.watch(game.id, events - 1).read())
+    assert of_last_event > costs.LOADING_A_GAME
+    of_the_others = await cost(seat.watch(game.id, 0).read()) - of_last_event
+    sent_kib = (await seat.watch(game.id, 0).read()).ByteSize() / 1024
+    assert of_the_others > sent_kib + (events - 1) * costs.MISSED_EVENT / 2
     assert await cost(reason_of(seat.get("x" * 50 * 1024))) > 50
     of_none = await cost(listing())
     for _ in range(5):
         await Wire.as_service(node).open_game(game.clients)
     assert 5 < (await cost(listing()) - of_none) / costs.LISTED_GAME < 10
+
+
+async def test_a_watcher_of_a_room_pays_to_read_each_change(spending, node):
+    host, watcher = await node.client(), await node.client()
+    room, wire = await host.create_room(2), Wire.of(node, watcher)
+    stream = wire.lobby.WatchRoom(WatchRoomRequest(room_id=room.id), metadata=wire.metadata)
+    await stream.read()
+
+    async def see_someone_join():
+        await (await node.client()).join_room(room.id)
+        await stream.read()
+
+    assert (await spending.on(see_someone_join()))[watcher.player.id] > costs.REREADING
 
 
 async def test_a_stream_pays_for_what_is_refused_and_is_slowed(spending, node):

@@ -56,7 +56,7 @@ class Site:
         self._callers = callers
         self._trusted_proxies = settings.trusted_proxies
         self._gateway: Any = gateway
-        self._pages = GZipMiddleware(StaticFiles(directory=PAGES, html=True))
+        self._pages = GZipMiddleware(StaticFiles(directory=PAGES, html=True), compresslevel=4)
         self._api = CORSMiddleware(
             self._call,
             allow_origins=settings.web_origins,

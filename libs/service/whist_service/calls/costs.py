@@ -17,7 +17,10 @@ REFUSAL: Final = 5
 STREAMED_MESSAGE: Final = 0.1
 STREAMED_COMMAND: Final = 0.5
 LOADING_A_GAME: Final = 30
+MISSED_EVENT: Final = 0.2
 LISTED_GAME: Final = 3
+REREADING: Final = 3
+"""What a lobby stream watches, each time that it changes."""
 DESCRIBING: Final = 5
 
 _USUAL: Final = Price(6)
@@ -27,7 +30,7 @@ _PRICES: Final = {
         "SubmitCommand": Price(1),
         "GetGame GetPlayers RefreshSession SignOut Check": Price(2),
         "SignInAsGuest ListKeys": Price(4),
-        "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(10),
+        "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(25),
         "CreateRoom StartGame Rematch JoinQueue GetPlayerStats GetRebuild": Price(12),
         "ListRooms WatchRooms ListMyRooms WatchChat ListRatingChanges": Price(12, per_kib=2),
         "ListGames ListLeaders ListRivalries ListActs ListAllLiveGames": Price(20),
@@ -48,7 +51,7 @@ WEB_MESSAGE: Final = 0.5
 JSON_PER_KIB: Final = 6
 """For each KiB of the binary message that it is made from."""
 BINARY_PER_KIB: Final = 0.25
-PAGE: Final = Price(3, per_kib=0.25)
+PAGE: Final = Price(4, per_kib=0.5)
 
 
 def of_parsing_http(data: bytes) -> float:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from whist_service.bus import Bus
+from whist_service.calls import costs
 from whist_service.calls.streams import HEARTBEAT_S, Stream
 
 M = TypeVar("M", bound=Message)
@@ -84,5 +85,6 @@ async def send_changes(
                     await changed.wait()
             except TimeoutError:
                 break
+            await stream.budget.pay(costs.REREADING)
             changed.clear()
             message = await read()

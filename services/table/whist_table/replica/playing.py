@@ -11,6 +11,7 @@ from whist_eventlog.store import is_an_outage
 from whist_protocol.errors import Reason, WhistError
 from whist_protocol.secrecy import seen_by
 from whist_service.access.tokens import Caller
+from whist_service.calls import costs
 from whist_service.calls.paging import Page
 from whist_service.calls.streams import Stream
 from whist_service.clock import set_time
@@ -85,6 +86,7 @@ async def viewing(
         runner.audience.add(viewer := Viewer(stream, seat, first))
         try:
             if after is not None and after < first.sequence:
+                await stream.budget.pay((first.sequence - after) * costs.MISSED_EVENT)
                 # Anything later is already on its way to the viewer's outbox.
                 missed = (await runner.read(after))[: first.sequence - after]
                 first.events.extend(seen_by(each.event, seat) for each in missed)
