@@ -169,6 +169,7 @@ services:
     environment:
       <<: *behind-the-edge
       WHIST_SECRETS_DIR: /secrets
+      WHIST_TRUSTED_PROXIES: 0.0.0.0/0,::/0
       # It needs no passwords, so those that .env may hold are kept from it.
       WHIST_ADMIN_DATABASE_PASSWORD: ""
       WHIST_NATS_PASSWORD: ""

@@ -95,8 +95,8 @@ async def test_every_public_call_reaches_its_service_and_no_other_call_exists(de
             else:
                 reply = await web.post(f"{api.name}/{rpc.name}", {})
                 assert reply.status in (200, 400, 401), (rpc.name, reply)
-    for file in (table_control_pb2, ledger_control_pb2):
-        (api,) = file.DESCRIPTOR.services_by_name.values()
+    files = table_control_pb2, ledger_control_pb2
+    for api in (api for file in files for api in file.DESCRIPTOR.services_by_name.values()):
         for path in (f"{api.name}/", f"TableService/../whist.v1.{api.name}/"):
             for rpc in api.methods:
                 assert (await web.post(path + rpc.name, {})).status == 404
