@@ -202,6 +202,13 @@ async def large_messages(greed: Greed) -> None:
 
 
 @caller
+async def large_headers(greed: Greed) -> None:
+    method: Any = greed.channels[greed.table].unary_unary(TABLE + "GetGame")
+    metadata = [bearer(greed.token), ("padding", "x" * 7_000)]
+    await flood(1_500, lambda: method(b"", metadata=metadata))
+
+
+@caller
 async def compressed_messages(greed: Greed) -> None:
     message, options = bytes(1_000_000), {"compression": grpc.Compression.Gzip}
     await flood(20, lambda: greed.call(greed.table, TABLE + "GetGame", message, "", **options))

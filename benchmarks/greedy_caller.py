@@ -155,7 +155,7 @@ async def main(names: Sequence[str], seconds: int) -> bool:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"all by default: {', '.join(CALLERS)}")
-    parser.add_argument("--seconds", type=int, default=14, help="for each caller; 14 by default")
+    parser.add_argument("--seconds", type=int, default=13, help="for each caller; 13 by default")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in CALLERS]:
         parser.error(f"no caller is called {unknown[0]!r}")

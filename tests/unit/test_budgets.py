@@ -25,9 +25,9 @@ async def budgets(monkeypatch):
     return budgets
 
 
-async def outcome(budgets, caller, units):
+async def outcome(budgets, caller, units, places=1):
     try:
-        await budgets.of(caller).open_call(units)
+        await budgets.of(caller).open_call(units, places)
     except WhistError as error:
         return error.reason, round(budgets.time, 2)
     return "OK", round(budgets.time, 2)
@@ -43,8 +43,10 @@ async def test_a_call_that_has_waited_too_long_is_refused(budgets):
     assert outcomes[-2:] == [("OK", 4.9), ("RATE_LIMITED", 5.9)]
 
 
-async def test_a_swamped_process_refuses_at_once_but_only_those_with_long_lines(budgets):
-    calls = [outcome(budgets, "greedy", 1) for _ in range(2_300)]
+@pytest.mark.parametrize("places", [1, 5])
+async def test_a_swamped_process_refuses_at_once_but_only_those_with_long_lines(budgets, places):
+    held = module.MAX_WAITING // places
+    calls = [outcome(budgets, "greedy", 1, places) for _ in range(held + 300)]
     calls += [outcome(budgets, "honest", 200) for _ in range(2)]
     *greedy, _, honest = await asyncio.gather(*calls)
     assert 190 < greedy.count(("RATE_LIMITED", 0)) <= 200

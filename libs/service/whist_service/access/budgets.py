@@ -17,8 +17,8 @@ BURST_S: Final = 0.1
 LONGEST_WAIT_S: Final = 5
 LONGEST_DEBT_S: Final = 2
 """So that a flood leaves no lasting mark on an address that others share."""
-MAX_WAITING: Final = 2_000
-"""In all lines together. Past it, only short lines may grow."""
+MAX_WAITING: Final = 1_500
+"""Places in all lines together, each worth about 30 KB. Past it, only short lines may grow."""
 SHORT_LINE: Final = 100
 OPEN_CALLS_BESIDE_STREAMS: Final = 300
 _FORGET_EVERY_S: Final = 10
@@ -71,18 +71,18 @@ class Budget:
     def refund(self, units: float) -> None:
         self._repaid_at -= units / self._all.units_per_s
 
-    async def pay(self, units: float) -> None:
-        """Returns when the work may begin."""
+    async def pay(self, units: float, places: int = 1) -> None:
+        """Returns when the work may begin. Until then it takes so many places in the line."""
         if self._waiting or self._repaid_at > self._all.now() + BURST_S:
-            await self._wait_turn()
+            await self._wait_turn(places)
         self.charge(units)
 
-    async def open_call(self, units: float) -> None:
+    async def open_call(self, units: float, places: int = 1) -> None:
         """As `pay`, but it may refuse. If it does not, call `close_call` once the call is over."""
         if self._waiting or self._repaid_at > self._all.now() + BURST_S:
             came_at = self._all.now()
             # Even a refusal waits its turn, so that a long line does not come back all at once.
-            if self.is_swamped or await self._wait_turn() - came_at > LONGEST_WAIT_S:
+            if self.is_swamped or await self._wait_turn(places) - came_at > LONGEST_WAIT_S:
                 message = "you are asking for more than one caller's share of this server"
                 raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
         if self._open_calls >= self._all.max_open_calls:
@@ -98,10 +98,10 @@ class Budget:
         self._open_calls -= 1
         other._open_calls += 1
 
-    async def _wait_turn(self) -> float:
+    async def _wait_turn(self, places: int) -> float:
         """Returns the time at which it came."""
-        self._waiting += 1
-        self._all.waiting += 1
+        self._waiting += places
+        self._all.waiting += places
         try:
             async with self._front:
                 while True:  # Work that is under way may be charged for meanwhile.
@@ -109,8 +109,8 @@ class Budget:
                         return now
                     await asyncio.sleep(max(early_s, _TIMER_STEP_S))
         finally:
-            self._waiting -= 1
-            self._all.waiting -= 1
+            self._waiting -= places
+            self._all.waiting -= places
 
 
 callers_budget: Final = ContextVar[Budget]("callers_budget")

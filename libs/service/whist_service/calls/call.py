@@ -15,6 +15,7 @@ from whist_service.calls.streams import Context, M, parse, write
 from whist_service.settings import Settings
 
 REFUSED_REQUEST_WITHIN_S: Final = 1
+HEADER_BYTES_PER_PLACE: Final = 1024
 
 
 class Call:
@@ -33,6 +34,12 @@ class Call:
             self.headers[name] = f"{self.headers[name]},{text}" if name in self.headers else text
         forwarded = self.headers.get(FORWARDED_HEADER, "")
         self.address = client_address(context.peer(), forwarded, settings.trusted_proxies)
+
+    @property
+    def places(self) -> int:
+        """In a line. gRPC keeps several copies of a waiting call's headers."""
+        size = sum(len(name) + len(value) for name, value in self.headers.items())
+        return 1 + size // HEADER_BYTES_PER_PLACE
 
     async def request(self, request_type: type[M]) -> M:
         """For a call that has only one."""

@@ -116,14 +116,14 @@ class Router:
                 # Apart for each reason, so that made-up tokens do not delay news of an expired one.
                 call.budget = self._budgets.of((call.address, getattr(error, "reason", "")))
                 if not call.budget.is_swamped:
-                    await call.budget.pay(0)
+                    await call.budget.pay(0, call.places)
                 raise
             # A service calls for many players, who have each paid it. So its calls share nothing.
             call.budget = (
                 self._budgets.of(caller.id) if audience == PLAYERS else Budget(self._budgets)
             )
         callers_budget.set(call.budget)
-        await call.budget.open_call(call.price.call)
+        await call.budget.open_call(call.price.call, call.places)
         # Not when the handler returns: an answer that is never read holds its memory after that.
         call.context.add_done_callback(cast(Any, lambda _: call.budget.close_call()))
 

@@ -9,7 +9,6 @@ from typing import Final
 import grpc
 
 from whist_protocol.channels import PING_EVERY_MS
-from whist_service.access.budgets import MAX_WAITING
 from whist_service.settings import SetupError
 
 _SERVER_OPTIONS: Final = (
@@ -21,7 +20,7 @@ _SERVER_OPTIONS: Final = (
     # All that a call can send while it waits for its turn.
     ("grpc.http2.lookahead_bytes", 4 * 1024),
     # Past this, a connection's calls wait in the client, where they cost the server nothing.
-    ("grpc.max_concurrent_streams", MAX_WAITING),
+    ("grpc.max_concurrent_streams", 2_000),
     # Let go of connections that never say anything, or that have long had no call.
     ("grpc.server_handshake_timeout_ms", 10_000),
     ("grpc.max_connection_idle_ms", 15 * 60_000),
