@@ -1,6 +1,7 @@
 """Whoever asks for much pays for it, before the work is done, and nobody else does."""
 
 import asyncio
+import gc
 import json
 import socket
 from contextlib import AsyncExitStack, suppress
@@ -22,6 +23,7 @@ from whist_protocol.public_api import PUBLIC_API
 from whist_service.access import budgets
 from whist_service.access.tokens import PLAYERS, Caller, issue_token
 from whist_service.calls import costs
+from whist_service.calls.call import Call
 from whist_web import connections
 
 HERE = "127.0.0.1"
@@ -155,6 +157,23 @@ async def test_calls_that_never_send_their_request_are_limited(deployment, monke
     await eventually(lambda: is_told("MISSING_FIELD"))
     with refused("MALFORMED_MESSAGE"):
         await stall(iter([]), metadata=wire.metadata)
+
+
+async def test_an_ended_call_frees_its_memory_with_no_collection(node):
+    wire = Wire.of(node, await node.client())
+
+    async def none_is_left():
+        calls = [each for each in gc.get_objects() if type(each) is Call]
+        return all(wire.metadata[0][1] not in call.headers.values() for call in calls)
+
+    gc.collect()
+    gc.disable()
+    try:
+        await wire.accounts.GetAccount(GetAccountRequest(), metadata=wire.metadata)
+        assert await reason_of(wire.get("")) == "MISSING_FIELD"
+        await eventually(none_is_left)
+    finally:
+        gc.enable()
 
 
 async def test_a_compressed_message_is_taken_only_if_it_unpacks_small(node):

@@ -70,5 +70,7 @@ class Call:
             with suppress(TimeoutError, grpc.aio.BaseError):
                 async with asyncio.timeout(REFUSED_REQUEST_WITHIN_S):
                     await self.context.read()
-        with suppress(grpc.aio.InternalError):  # Raised if the caller has already gone.
+        try:
             await self.context.abort(error.code, error.message, error.trailers())
+        except (grpc.aio.AbortError, grpc.aio.InternalError) as ended:  # Or the caller has gone.
+            ended.__traceback__ = None  # The call keeps it, and so would keep itself alive.

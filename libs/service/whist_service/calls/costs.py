@@ -30,7 +30,7 @@ _PRICES: Final = {
         "SubmitCommand": Price(1),
         "GetGame GetPlayers RefreshSession SignOut Check": Price(2),
         "SignInAsGuest ListKeys": Price(4),
-        "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(25),
+        "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(50),
         "CreateRoom StartGame Rematch JoinQueue GetPlayerStats GetRebuild": Price(12),
         "ListRooms WatchRooms ListMyRooms WatchChat ListRatingChanges": Price(12, per_kib=2),
         "ListGames ListLeaders ListRivalries ListActs ListAllLiveGames": Price(20),
@@ -51,7 +51,7 @@ WEB_MESSAGE: Final = 0.5
 JSON_PER_KIB: Final = 6
 """For each KiB of the binary message that it is made from."""
 BINARY_PER_KIB: Final = 0.25
-PAGE: Final = Price(4, per_kib=0.5)
+PAGE: Final = Price(6, per_kib=0.5)
 
 
 def of_parsing_http(data: bytes) -> float:

@@ -1,5 +1,6 @@
 """The one way in for every call: who it is from, what it costs, and how its failure is told."""
 
+import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -98,6 +99,7 @@ class Router:
             except Exception as exception:
                 error = as_whist_error(exception, rpc=rpc)
                 outcome = error.reason
+                exception.__traceback__ = None  # Or it and this frame keep each other alive.
             finally:
                 self._ended.labels(rpc, outcome).inc()
                 log.debug("call ended", rpc=rpc, outcome=outcome)
@@ -125,7 +127,8 @@ class Router:
         callers_budget.set(call.budget)
         await call.budget.open_call(call.price.call, call.places)
         # Not when the handler returns: an answer that is never read holds its memory after that.
-        call.context.add_done_callback(cast(Any, lambda _: call.budget.close_call()))
+        # And not with the context's own callbacks, which leave every call as cyclic garbage.
+        cast(Any, asyncio.current_task()).add_done_callback(lambda _: call.budget.close_call())
 
     def _caller(self, call: Call, route: Route) -> Caller:
         """The token is checked again, since it may have been revoked while the call waited."""
