@@ -231,6 +231,17 @@ async def refused_commands(greed: Greed) -> None:
 
 
 @caller
+async def repeated_commands(greed: Greed) -> None:
+    """The method is the one that browsers move by, and every call succeeds."""
+    (game_id,) = await greed.start_games(1)
+    command = table_pb2.Command(
+        request_id=new_request_id(), add_randomness=table_pb2.AddRandomness()
+    )
+    request = table_pb2.SubmitCommandRequest(game_id=game_id, command=command)
+    await flood(200, lambda: greed.call(greed.table, TABLE + "SubmitCommand", request))
+
+
+@caller
 async def stream_churn(greed: Greed) -> None:
     request = table_pb2.WatchGameRequest(game_id=greed.live_game).SerializeToString()
 

@@ -106,11 +106,13 @@ class Measure:
             timings.opens_at, timings.closes_at = until - seconds, until
             del timings.latencies_s[:]
         growth_mb, grower = 0, ""
-        async with asyncio.timeout(seconds + GIVE_UP_S):
-            while any(it.next_due_at < until for each in self._honest.values() for it in each):
-                await asyncio.sleep(0.1)
-                grown = ((mb - self._first_mb[it], it) for it, mb in self._memory_mb().items())
-                growth_mb, grower = max((growth_mb, grower), *grown)
+        while any(it.next_due_at < until for each in self._honest.values() for it in each):
+            if time.monotonic() > until + GIVE_UP_S:
+                print(f"{name}: MISSED, with a move over {GIVE_UP_S} s late", flush=True)
+                return False
+            await asyncio.sleep(0.1)
+            grown = ((mb - self._first_mb[it], it) for it, mb in self._memory_mb().items())
+            growth_mb, grower = max((growth_mb, grower), *grown)
         cpu_s, busiest = max((used - cpu_before[it], it) for it, used in self._cpu_s().items())
         p99s_ms = [timings.percentile_ms(99) for timings in self._honest]
         holds = max(p99s_ms) < MOST_P99_MS and growth_mb <= MOST_GROWTH_MB

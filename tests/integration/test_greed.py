@@ -64,7 +64,8 @@ async def test_a_player_who_has_overspent_waits_and_the_game_goes_on(spending, n
 async def test_bad_tokens_wait_in_a_line_that_delays_nobody_at_their_address(spending, node):
     client = await node.client()
     forger = Wire(node, forged_token(client.player.id))
-    assert await spending.on(reason_of(forger.get(""))) == {(HERE, "TOKEN_INVALID"): costs.REFUSAL}
+    spent = await spending.on(reason_of(forger.get("")))
+    assert spent == {(HERE, "TOKEN_INVALID"): costs.BAD_TOKEN + costs.REFUSAL}
     async with spending.holding_up((HERE, "TOKEN_INVALID"), reason_of(forger.get(""))) as held:
         await node.client()
         node.deployment.clock.advance(901)

@@ -14,6 +14,8 @@ class Price(NamedTuple):
 
 
 REFUSAL: Final = 5
+BAD_TOKEN: Final = 20
+"""Not for one that has only expired, as a whole club's may together."""
 STREAMED_MESSAGE: Final = 0.1
 STREAMED_COMMAND: Final = 0.5
 LOADING_A_GAME: Final = 30
@@ -27,7 +29,9 @@ _USUAL: Final = Price(6)
 _PRICES: Final = {
     name: price
     for names, price in {
-        "SubmitCommand": Price(1),
+        # Above its cost. A flood must be served more slowly than gRPC takes new calls in, or it
+        # waits in the method's queue, ahead of browsers' moves, and not in its own line.
+        "SubmitCommand": Price(6),
         "GetGame GetPlayers RefreshSession SignOut Check": Price(2),
         "SignInAsGuest ListKeys": Price(4),
         "SignUp SignIn Register ChangePassword ResetPassword DeleteAccount": Price(50),

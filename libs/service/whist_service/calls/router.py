@@ -116,9 +116,11 @@ class Router:
                 caller = self._tokens.caller(call.headers.get("authorization", ""), audience)
             except Exception as error:
                 # Apart for each reason, so that made-up tokens do not delay news of an expired one.
-                call.budget = self._budgets.of((call.address, getattr(error, "reason", "")))
+                reason = getattr(error, "reason", "")
+                call.budget = self._budgets.of((call.address, reason))
                 if not call.budget.is_swamped:
-                    await call.budget.pay(0, call.places)
+                    cost = 0 if reason == Reason.TOKEN_EXPIRED else costs.BAD_TOKEN
+                    await call.budget.pay(cost, call.places)
                 raise
             # A service calls for many players, who have each paid it. So its calls share nothing.
             call.budget = (
