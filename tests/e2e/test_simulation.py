@@ -22,7 +22,7 @@ async def test_a_seed_gives_the_same_run_however_python_orders_its_sets():
 
 
 async def test_a_failure_prints_the_command_that_replays_it():
-    failed = await run(*SIMULATION, "--faults", 12, "--seed", 1, "--sabotage", "leaky-resume")
+    failed = await run(*SIMULATION, "--faults", 12, "--seed", 1, "--sabotage", "no-deduplication")
     failure = failed.out[failed.out.index("Round 1 failed:") :]
     (options,) = re.findall(r'make simulation ARGS="(.*)"', failure)
     replayed = await run(*SIMULATION, *options.split())

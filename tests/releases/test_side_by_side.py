@@ -8,6 +8,7 @@ import pytest
 from tests.releases.club import PASSWORD, errors_in
 from tests.releases.installed import TODAY
 from tests.support.deployment import Deployment, Node, next_where
+from tests.support.fetching import Fetcher
 from tests.support.wire import (
     Wire,
     WireGame,
@@ -81,6 +82,13 @@ async def test_players_on_both_share_a_room_a_game_and_its_figures(pair):
     first, second = [await player.stats(players[0].player.id) for player in players]
     assert (first.games, first) == (1, second)
     assert len({(await player.rematch(room_id)).id for player in players}) == 1
+
+
+@pytest.mark.parametrize("behind", ["old", "new"])
+async def test_todays_gateway_serves_from_either(replicas, behind):
+    node = replicas[behind]
+    web = Fetcher((await node.deployment.start_web(node)).address)
+    assert (await web.post("AccountService/SignInAsGuest", {})).status == 200
 
 
 async def test_a_quick_match_seats_players_from_both(pair):

@@ -6,6 +6,8 @@ from typing import Final
 from whist.v1.ledger_pb2 import GAME_STATE_ANNULLED
 from whist_ledger.tables import Tables
 from whist_protocol.errors import Reason, WhistError
+from whist_service.access.budgets import callers_budget
+from whist_service.calls import costs
 from whist_service.calls.paging import Page
 from whist_service.postgres.queries import queries_beside
 
@@ -27,4 +29,5 @@ async def edition_of(tables: Tables, page: Page) -> tuple[Page, int]:
     if page.edition not in ((), (as_of, left_out)) or games_since > MAX_GAMES_SINCE:
         message = "the list has changed too much since its first page; start again"
         raise WhistError.of(Reason.INVALID_PAGE_TOKEN, message)
+    await callers_budget.get().pay(games_since * costs.UNDONE_GAME)
     return replace(page, edition=(as_of, left_out)), as_of

@@ -1,9 +1,9 @@
 """The public RPCs as Connect and gRPC-Web. Each is passed on over gRPC, and nothing is decided."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import grpc
 import structlog
@@ -23,7 +23,7 @@ from whist_protocol.errors import Reason, WhistError
 from whist_protocol.public_api import PUBLIC_API
 from whist_service.access.addresses import FORWARDED_HEADER
 from whist_service.calls import costs
-from whist_service.calls.router import as_whist_error
+from whist_service.calls.router import FOR_GATEWAYS, as_whist_error
 from whist_service.calls.streams import check_size
 from whist_web.backends import Backends
 from whist_web.callers import Callers, current_visit
@@ -82,8 +82,7 @@ class Gateway(ConnectASGIApplication[None]):
 
     async def _unary(self, rpc: MethodDescriptor, request: Unread, call: Call) -> Any:
         with self._forwarding(rpc, call) as channel:
-            send: Any = channel.unary_unary(_path_of(rpc))
-            answer = await send(_encoded(request), metadata=_metadata(call), timeout=CALL_TIMEOUT_S)
+            answer = await _ask(channel, rpc, _encoded(request), _metadata(call))
             self._callers.note_answered(current_visit.get())
             response = await _paid_for(answer, call)
             if isinstance(session := getattr(response, "session", None), Session):
@@ -131,8 +130,23 @@ class Gateway(ConnectASGIApplication[None]):
             self._ended.labels(outcome).inc()
 
 
-def _path_of(rpc: MethodDescriptor) -> str:
-    return f"/{rpc.containing_service.full_name}/{rpc.name}"
+def _path_of(rpc: MethodDescriptor, suffix: str = "") -> str:
+    return f"/{rpc.containing_service.full_name}{suffix}/{rpc.name}"
+
+
+async def _ask(
+    channel: grpc.aio.Channel, rpc: MethodDescriptor, request: bytes, metadata: Any
+) -> bytes:
+    def send(suffix: str) -> Awaitable[bytes]:
+        method: Any = channel.unary_unary(_path_of(rpc, suffix))
+        return cast(Awaitable[bytes], method(request, metadata=metadata, timeout=CALL_TIMEOUT_S))
+
+    try:
+        return await send(FOR_GATEWAYS)
+    except grpc.aio.AioRpcError as error:
+        if error.code() != grpc.StatusCode.UNIMPLEMENTED:
+            raise
+        return await send("")  # It is of release 90cfda0.
 
 
 def _encoded(request: Unread) -> bytes:

@@ -21,6 +21,8 @@ STREAMED_COMMAND: Final = 0.5
 LOADING_A_GAME: Final = 30
 MISSED_EVENT: Final = 0.2
 LISTED_GAME: Final = 3
+UNDONE_GAME: Final = 0.02
+"""For a later page of leaders or rivals: each game that has ended since the first page."""
 REREADING: Final = 3
 """What a lobby stream watches, each time that it changes."""
 DESCRIBING: Final = 5

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any, Final, cast
 
 import grpc
 import structlog
@@ -27,6 +27,9 @@ from whist_service.settings import Settings
 
 log = structlog.get_logger()
 Handler = Callable[[Any, Context], Awaitable[Any]]
+FOR_GATEWAYS: Final = ".ForGateways"
+"""Ends a second name for each service, which the edge keeps from the public. Its methods have
+queues of their own, so a flood of new gRPC calls delays no browser's move."""
 
 
 def as_whist_error(error: Exception, **details: str) -> WhistError:
@@ -94,8 +97,8 @@ class Router:
                 response = await answer(call)
                 outcome = "OK"
                 return response
-            except HungUpError:
-                return None
+            except HungUpError:  # On a return, gRPC would try to send a status, and log an error.
+                raise asyncio.CancelledError from None
             except Exception as exception:
                 error = as_whist_error(exception, rpc=rpc)
                 outcome = error.reason

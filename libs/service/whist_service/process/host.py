@@ -16,7 +16,7 @@ from whist_service.access import revocations
 from whist_service.access.tokens import TokenChecker
 from whist_service.bus import Bus
 from whist_service.calls.api import Api
-from whist_service.calls.router import Router
+from whist_service.calls.router import FOR_GATEWAYS, Router
 from whist_service.calls.standard_services import add_standard_services
 from whist_service.clock import Clock, monotonic_clock, system_clock, to_datetime, to_ms
 from whist_service.postgres.database import Database
@@ -112,6 +112,7 @@ class Host:
         for name, handlers in map(self._router.handlers_for, apis):
             # Each method then has its own queue of new calls, and a flood of one delays no other.
             self._server.add_registered_method_handlers(name, handlers)
+            self._server.add_registered_method_handlers(name + FOR_GATEWAYS, handlers)
             self._exposed.append(name)
 
     async def set_the_clock(self) -> None:
