@@ -6,7 +6,6 @@ from typing import Final
 from uuid import UUID
 
 import click
-import grpc
 
 from whist_audit import Keys, ProofError, Receipt, check_receipt, read_proof, verify, write_proof
 from whist_audit.explain import not_proved, proved
@@ -28,7 +27,7 @@ from whist_client import Client, WhistError
 from whist_rules import Record
 
 EXPORTS_AT_ONCE: Final = 8
-_LOST: Final = ("GAME_NOT_FOUND", "GAME_NOT_FINISHED", "GAME_PRIVATE")
+_LOST: Final = ("GAME_NOT_FOUND", "GAME_NOT_FINISHED", "GAME_PRIVATE", "GAME_DAMAGED")
 """What is said of a listed game that has lost its rows, its last or its first."""
 PATH = click.Path(path_type=Path, allow_dash=True)
 
@@ -74,7 +73,7 @@ async def _export_many(client: Client, search: Search, folder: Path) -> tuple[in
                 try:
                     _save(folder / f"{game_id}.json", write_proof(await client.proof(str(game_id))))
                 except WhistError as error:
-                    if error.code is not grpc.StatusCode.DATA_LOSS and error.reason not in _LOST:
+                    if error.reason not in _LOST:
                         raise
                     warn(f"game {game_id}: {error}")
                     failed.append(game_id)

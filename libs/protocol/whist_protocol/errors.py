@@ -33,6 +33,7 @@ _REASONS_BY_STATUS: Final = {
         SLOW_READER""",
     StatusCode.UNAVAILABLE: "TEMPORARILY_UNAVAILABLE SHUTTING_DOWN OVERLOADED",
     StatusCode.INTERNAL: "INTERNAL_ERROR",
+    StatusCode.DATA_LOSS: "GAME_DAMAGED",
 }
 STATUS_OF: Final = {
     reason: code for code, reasons in _REASONS_BY_STATUS.items() for reason in reasons.split()

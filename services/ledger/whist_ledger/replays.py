@@ -2,7 +2,6 @@
 
 from functools import reduce
 
-import grpc
 from google.protobuf.message import DecodeError
 
 from whist.v1.ledger_pb2 import GetReplayResponse
@@ -54,7 +53,7 @@ async def _read(
 def _check_is_whole(game: SealedRecord) -> None:
     if reduce(chain_hash, game.bodies, CHAIN_START) != game.hashes[-1]:
         message = "the game's stored record is damaged; an auditor can still export it"
-        raise WhistError(grpc.StatusCode.DATA_LOSS, "DATA_LOSS", message)
+        raise WhistError.of(Reason.GAME_DAMAGED, message)
 
 
 def _not_finished() -> WhistError:

@@ -136,6 +136,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The game has no result, because an operator stopped it."""
     ALREADY_ANNULLED: _ErrorReason.ValueType  # 75
     """An operator has already annulled the game."""
+    GAME_DAMAGED: _ErrorReason.ValueType  # 76
+    """The game's stored record is too damaged to serve. An auditor can still export it."""
     GAME_NOT_STARTED: _ErrorReason.ValueType  # 80
     """The first hand has not been dealt yet."""
     GAME_OVER: _ErrorReason.ValueType  # 81
@@ -294,6 +296,8 @@ GAME_VOIDED: ErrorReason.ValueType  # 74
 """The game has no result, because an operator stopped it."""
 ALREADY_ANNULLED: ErrorReason.ValueType  # 75
 """An operator has already annulled the game."""
+GAME_DAMAGED: ErrorReason.ValueType  # 76
+"""The game's stored record is too damaged to serve. An auditor can still export it."""
 GAME_NOT_STARTED: ErrorReason.ValueType  # 80
 """The first hand has not been dealt yet."""
 GAME_OVER: ErrorReason.ValueType  # 81

@@ -29,7 +29,7 @@ class LedgerServiceStub:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     def __init__(self, channel):
@@ -84,7 +84,7 @@ class LedgerServiceServicer:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     def GetReplay(self, request, context):
@@ -202,7 +202,7 @@ class LedgerService:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     @staticmethod

@@ -30,7 +30,7 @@ class LedgerServiceStub:
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     @_typing.overload
@@ -66,7 +66,7 @@ class LedgerServiceAsyncStub(LedgerServiceStub):
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -98,7 +98,7 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tells of games and players. Every call but ListKeys needs an access token. A game is in every answer
     from the moment that anyone has seen it end. A private game is shown only to its players and to
     auditors. Names are as they are now, and are marked as unavailable while the lobby is down.
-    A game whose stored rows are too damaged to serve gets the status DATA_LOSS.
+    A game whose stored rows are too damaged to serve gets GAME_DAMAGED.
     """
 
     @_abc_1.abstractmethod
