@@ -261,6 +261,12 @@ async def abandoned_calls(greed: Greed) -> None:
 
 
 @caller
+async def unsent_requests(greed: Greed) -> None:
+    stall: Any = greed.channels[greed.lobby].stream_unary("/whist.v1.AccountService/SignInAsGuest")
+    await flood(700, stall)
+
+
+@caller
 async def finished_games(greed: Greed) -> None:
     """Each call has the table read and fold a whole game."""
     request = table_pb2.WatchGameRequest(game_id=greed.finished_game, after_sequence=0)

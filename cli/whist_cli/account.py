@@ -169,8 +169,10 @@ async def _signing_in(who: Identity) -> AsyncIterator[Client]:
 
 def _ask(what: str, twice: bool = False) -> str:
     """Call it outside the event loop, which would hold back a Ctrl-C."""
+    if not sys.stdin:
+        raise click.UsageError("the password is read from standard input, which is closed")
     if sys.stdin.isatty():
         typed = click.prompt(what, hide_input=True, confirmation_prompt=twice, err=True)
     else:
         typed = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "surrogateescape")
-    return check_text("the password", typed.rstrip("\r\n"))
+    return check_text("the password", typed.removeprefix("\ufeff").rstrip("\r\n"))

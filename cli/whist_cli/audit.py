@@ -74,6 +74,8 @@ async def audit(
     """Check every game, the log and the stats of a server. It needs an auditor's rights."""
     earlier, earlier_file = _latest_checkpoint(earlier_file) if earlier_file else (None, None)
     held_keys, receipts = key_files and load_keys(key_files), load_receipts(receipt_files)
+    if output == Path("-"):
+        raise click.UsageError("a checkpoint is two files, so -o needs a file or a folder")
     may_record_failure = output is not None and not output.exists()
     output = file_to_write(output or Path(), f"checkpoint-{datetime.now(UTC):%Y%m%d-%H%M%S}.json")
     if not output.parent.is_dir():

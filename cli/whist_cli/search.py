@@ -24,6 +24,8 @@ class Search:
     rules: dict[str, str]
 
     def __post_init__(self) -> None:
+        if self.player is not None and not self.player.strip():
+            raise click.UsageError("--player is empty; give a name or an id")
         if self.since and self.until and self.since >= self.until:
             raise click.UsageError("--since must be before --until")
 

@@ -21,7 +21,7 @@ from whist.v1.events_pb2 import VISIBILITY_PRIVATE
 from whist.v1.house_rules_pb2 import HouseRules
 from whist.v1.lobby_pb2 import CreateRoomRequest, ListRoomsRequest
 from whist_protocol.cards import ENCODED_CARDS
-from whist_protocol.errors import Reason
+from whist_protocol.errors import Reason, WhistError
 from whist_service.access.tokens import PLAYERS, Caller, issue_token
 
 
@@ -91,6 +91,7 @@ async def test_a_message_too_large_even_to_read(node):
     with pytest.raises(grpc.aio.AioRpcError) as caught:
         await game.seats[0].submit(game.id, randomness_command(bytes(70_000)))
     assert caught.value.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert WhistError.from_rpc_error(caught.value).reason == "MESSAGE_TOO_LARGE"
     stream, _ = await game.seats[0].join(game.id)
     await stream.write(pb.PlayRequest(command=randomness_command(bytes(70_000))))
     assert await stream.code() is grpc.StatusCode.RESOURCE_EXHAUSTED

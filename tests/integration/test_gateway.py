@@ -146,7 +146,7 @@ async def test_bad_http_is_refused_quickly(web, monkeypatch):
     assert (await web.request("GET", f"whist.v1.{rpc}")).status == 405
     for path in ("../site.py", "%2e%2e/site.py", "%00", "a" * 5_000, "game/"):
         assert (await web.request("GET", path)).status == 404
-    monkeypatch.setattr(site, "BODY_WITHIN_S", 0.1)
+    monkeypatch.setattr(site, "REQUEST_WITHIN_S", 0.1)
     assert (await web.post(rpc, b"{", {"content-length": "2"})).json["code"] == "canceled"
 
 

@@ -24,7 +24,7 @@ from whist_service.access import budgets
 from whist_service.access.tokens import PLAYERS, Caller, issue_token
 from whist_service.calls import costs
 from whist_service.calls.call import Call
-from whist_web import connections
+from whist_web import connections, site
 
 HERE = "127.0.0.1"
 
@@ -142,22 +142,35 @@ async def test_a_stream_pays_for_what_is_refused_and_is_slowed(spending, node):
     assert await held == Reason.MALFORMED_MESSAGE
 
 
-async def test_calls_that_never_send_their_request_are_limited(deployment, monkeypatch):
+async def test_calls_that_never_send_their_request_make_way_for_others(deployment, monkeypatch):
     monkeypatch.setattr(budgets, "OPEN_CALLS_BESIDE_STREAMS", 1)
     node = await deployment.start("lobby", "table", max_streams_per_player=1)
-    wire = Wire.of(node, await node.client())
-    stall = wire.channel.stream_unary("/whist.v1.TableService/GetGame")
-    stalled = [stall(metadata=wire.metadata) for _ in range(3)]
-
-    async def is_told(reason):
-        return await reason_of(wire.get("")) == reason
-
-    await eventually(lambda: is_told("RATE_LIMITED"))
-    for call in stalled:
-        call.cancel()
-    await eventually(lambda: is_told("MISSING_FIELD"))
+    stall = Wire(node, "").channel.stream_unary("/whist.v1.AccountService/SignInAsGuest")
+    stalled = [asyncio.create_task(reason_of(stall())) for _ in range(4)]
+    ended, _ = await asyncio.wait(stalled, return_when=asyncio.FIRST_COMPLETED)
+    assert ended.pop().result() == "TEMPORARILY_UNAVAILABLE"
+    assert await reason_of(stall(iter([b""]))) == "OK"
     with refused("MALFORMED_MESSAGE"):
-        await stall(iter([]), metadata=wire.metadata)
+        await stall(iter([]))
+
+
+async def test_requests_with_no_body_make_way_at_the_gateway(deployment, node, monkeypatch):
+    monkeypatch.setattr(budgets, "OPEN_CALLS_BESIDE_STREAMS", 1)
+    monkeypatch.setattr(site, "REQUEST_WITHIN_S", 3600)
+    url = (await deployment.start_web(node, max_streams_per_player=1)).address
+    head = b"POST /whist.v1.LedgerService/ListKeys HTTP/1.1\r\nhost: x\r\n"
+    head += b"content-type: application/json\r\ncontent-length: 2\r\n\r\n"
+    async with AsyncExitStack() as stack:
+        for _ in range(5):
+            await connect(stack, url, head)
+        assert (await Fetcher(url).post("LedgerService/ListKeys", {})).status == 200
+
+
+async def test_names_do_not_wait_behind_their_callers_other_calls(spending, node):
+    client = await node.client()
+    await client.account()
+    async with spending.holding_up(client.player.id, client.account()):
+        assert await client.players([client.player.id])
 
 
 async def test_an_ended_call_frees_its_memory_with_no_collection(node):

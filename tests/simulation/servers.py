@@ -22,6 +22,8 @@ from whist_table.control_api import control_api, pulse_api
 from whist_table.replica.environment import Environment
 from whist_table.replica.replica import build_replica
 
+DRAINING = "draining"
+
 
 def true_ms():
     return START_MS + int(now() * 1000)
@@ -97,11 +99,13 @@ class Replica:
         self._starting = self.process.spawn(self._start())
 
     def answer_the_edge(self):
-        """Whether it is ready."""
+        """Whether it is ready, or else that it drains."""
         if not self.handlers or self.is_dead:
             return False
         self._edge_heard_ms = self.machine.monotonic()
-        return not self.is_draining and now() - self._reached_postgres_at < DOWN_AFTER_S
+        if self.is_draining:
+            return DRAINING
+        return now() - self._reached_postgres_at < DOWN_AFTER_S
 
     def crash(self):
         """Nothing that it does from here on reaches anyone, so its tasks can unwind."""

@@ -8,6 +8,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from tests.simulation.loop import now
 from tests.simulation.network import settle, unavailable
+from tests.simulation.servers import DRAINING
 from whist.v1 import table_control_pb2, table_pb2
 from whist_protocol.errors import WhistError
 from whist_service.access.budgets import Budget, Budgets, callers_budget
@@ -121,13 +122,14 @@ class Edge:
     async def _keep_checking(self, machine):
         failures = 0
         while True:
-            failures = 0 if not self.stops and await self._is_ready(machine) else failures + 1
-            if not failures:
+            answer = not self.stops and await self._is_ready(machine)
+            failures = 0 if answer else failures + 1
+            if answer is True:
                 self._up[machine] = None
-            elif failures >= 2 and machine in self._up:
-                del self._up[machine]
-                if not machine.replica.is_draining:
-                    machine.replica.hang_up()
+            elif answer == DRAINING or failures >= 2:
+                self._up.pop(machine, None)
+            if failures == 2:
+                machine.replica.hang_up()
             await asyncio.sleep(CHECK_AGAIN_S if failures == 1 else CHECK_EVERY_S)
 
     async def _is_ready(self, machine):

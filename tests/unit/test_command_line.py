@@ -6,6 +6,7 @@ import pytest
 from whist_cli.command_line import check_command_line
 from whist_cli.commands import whist
 from whist_cli.options import split_rules
+from whist_cli.search import Search
 from whist_cli.times import read_period
 
 LATIN_1 = b"Zo\xeb".decode(errors="surrogateescape")
@@ -93,3 +94,8 @@ def test_a_rule_may_be_repeated_but_not_contradicted():
 def test_bytes_that_are_not_text_are_refused(line, name):
     with pytest.raises(click.UsageError, match=f"^{name} is not UTF-8 text"):
         check_command_line(whist, line.replace("?", LATIN_1).split())
+
+
+def test_an_empty_filter_is_refused_and_not_dropped():
+    with pytest.raises(click.UsageError, match="--player is empty"):
+        Search(player="", state=None, since=None, until=None, rules={})

@@ -107,6 +107,8 @@ class WhistError(Exception):
     @classmethod
     def from_rpc_error(cls, error: grpc.aio.AioRpcError) -> Self:
         details = (error.trailing_metadata() or grpc.aio.Metadata()).get(_DETAILS_TRAILER)
+        if (error.details() or "").startswith("SERVER: Received message larger than max"):
+            return cls.of(Reason.MESSAGE_TOO_LARGE, "the message is far over the server's limit")
         if not isinstance(details, bytes):
             return cls(error.code(), error.code().name, error.details() or "the call failed")
         # Not with grpcio-status, which refuses a trailer if a proxy has replaced the call's status.

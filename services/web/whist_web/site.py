@@ -15,16 +15,16 @@ from starlette.types import Message, Receive, Scope, Send
 
 from whist_protocol.errors import REASON_TRAILER, RETRY_TRAILER
 from whist_service.access.addresses import FORWARDED_HEADER, client_address
+from whist_service.access.budgets import REQUEST_WITHIN_S
 from whist_service.calls import costs
 from whist_service.settings import Settings
-from whist_web.callers import Callers
+from whist_web.callers import Callers, current_visit
 from whist_web.connections import HOLDER, as_peer
 from whist_web.gateway import PASSED_HEADERS, Gateway
 
 PAGES: Final = Path(__file__).with_name("pages")
 MAX_HEADER_BYTES: Final = 6 * 1024
 """In all, for those that are passed on. gRPC starts to drop calls that have over 8 KiB."""
-BODY_WITHIN_S: Final = 10
 
 _POLICY: Final = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -129,12 +129,14 @@ def _is_native_grpc(content_type: bytes) -> bool:
 
 def _in_good_time(receive: Receive) -> Receive:
     """A caller who never finishes its request is taken to have hung up."""
-    deadline: float | None = asyncio.get_running_loop().time() + BODY_WITHIN_S
+    deadline: float | None = asyncio.get_running_loop().time() + REQUEST_WITHIN_S
 
     async def receive_in_time() -> Message:
         nonlocal deadline
+        if deadline is None:
+            return await receive()
         try:
-            async with asyncio.timeout_at(deadline):
+            async with current_visit.get().budget.awaiting_request(deadline):
                 message = await receive()
         except TimeoutError:
             return {"type": "http.disconnect"}

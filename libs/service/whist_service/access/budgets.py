@@ -4,7 +4,8 @@ A refusal alone would not do: a flooder who is refused at once calls again at on
 """
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from typing import Final
 
@@ -21,6 +22,7 @@ MAX_WAITING: Final = 1_500
 """Places in all lines together, each worth about 30 KB. Past it, only short lines may grow."""
 SHORT_LINE: Final = 100
 OPEN_CALLS_BESIDE_STREAMS: Final = 300
+REQUEST_WITHIN_S: Final = 10
 _FORGET_EVERY_S: Final = 10
 _TIMER_STEP_S: Final = 0.001
 
@@ -45,13 +47,14 @@ class Budgets:
 
 
 class Budget:
-    __slots__ = ("_all", "_front", "_open_calls", "_repaid_at", "_waiting")
+    __slots__ = ("_all", "_front", "_open_calls", "_repaid_at", "_unfinished", "_waiting")
 
     def __init__(self, budgets: Budgets) -> None:
         self._all = budgets
         self._repaid_at = 0.0
         self._open_calls = self._waiting = 0
         self._front = asyncio.Lock()
+        self._unfinished: dict[asyncio.Timeout, None] = {}
 
     @property
     def is_in_use(self) -> bool:
@@ -86,10 +89,19 @@ class Budget:
                 message = "you are asking for more than one caller's share of this server"
                 raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
         if self._open_calls >= self._all.max_open_calls:
-            message = f"a caller may have {self._all.max_open_calls} calls open at most"
-            raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
+            self._make_way()
         self._open_calls += 1
         self.charge(units)
+
+    @asynccontextmanager
+    async def awaiting_request(self, deadline: float) -> AsyncIterator[None]:
+        """Raises TimeoutError at the deadline, or sooner if a new call needs the place."""
+        async with asyncio.timeout_at(deadline) as scope:
+            self._unfinished[scope] = None
+            try:
+                yield
+            finally:
+                self._unfinished.pop(scope, None)
 
     def close_call(self) -> None:
         self._open_calls -= 1
@@ -97,6 +109,14 @@ class Budget:
     def hand_call_to(self, other: "Budget") -> None:
         self._open_calls -= 1
         other._open_calls += 1
+
+    def _make_way(self) -> None:
+        """So that calls which are never finished cannot shut out all who share an address."""
+        if (oldest := next((it for it in self._unfinished if not it.expired()), None)) is None:
+            message = f"a caller may have {self._all.max_open_calls} calls open at most"
+            raise WhistError.of(Reason.RATE_LIMITED, message, retry_after_s=1)
+        del self._unfinished[oldest]
+        oldest.reschedule(0)
 
     async def _wait_turn(self, places: int) -> float:
         """Returns the time at which it came."""

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from whist_protocol.errors import Reason, WhistError
 from whist_service.access.addresses import FORWARDED_HEADER, client_address
-from whist_service.access.budgets import Budget
+from whist_service.access.budgets import REQUEST_WITHIN_S, Budget
 from whist_service.calls import costs
 from whist_service.calls.streams import Context, M, parse, write
 from whist_service.settings import Settings
@@ -44,7 +44,14 @@ class Call:
     async def request(self, request_type: type[M]) -> M:
         """For a call that has only one."""
         self.has_read = True
-        if not isinstance(sent := await self.context.read(), bytes):
+        deadline = asyncio.get_running_loop().time() + REQUEST_WITHIN_S
+        try:
+            async with self.budget.awaiting_request(deadline):
+                sent = await self.context.read()
+        except TimeoutError:
+            message = "the request did not arrive in time"
+            raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message) from None
+        if not isinstance(sent, bytes):
             raise WhistError.of(Reason.MALFORMED_MESSAGE, "the call has no request")
         self.budget.charge(self.price.of(sent))
         return parse(request_type, sent)

@@ -83,7 +83,8 @@ _PURPOSES: Final = {
     for purpose, names in {
         "staying signed in": "RefreshSession",
         "signing in": "SignInAsGuest SignUp SignIn SignOut ChangePassword ResetPassword",
-        "looking": "ListKeys Check Watch ServerReflectionInfo Unknown",
+        "looking": "ListKeys Check Unknown",
+        "watching": "Watch ServerReflectionInfo",
     }.items()
     for name in names.split()
 }

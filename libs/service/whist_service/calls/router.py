@@ -126,9 +126,9 @@ class Router:
                     await call.budget.pay(cost, call.places)
                 raise
             # A service calls for many players, who have each paid it. So its calls share nothing.
-            call.budget = (
-                self._budgets.of(caller.id) if audience == PLAYERS else Budget(self._budgets)
-            )
+            # The ledger asks for names as its caller, and must not wait behind their other calls.
+            payer = (caller.id, "names") if rpc == "GetPlayers" else caller.id
+            call.budget = self._budgets.of(payer) if audience == PLAYERS else Budget(self._budgets)
         callers_budget.set(call.budget)
         await call.budget.open_call(call.price.call, call.places)
         # Not when the handler returns: an answer that is never read holds its memory after that.
