@@ -71,6 +71,8 @@ class Machine:
         self.commit_mishaps = []
         """For each of the next commits: how late it lands, and whether its connection breaks."""
         self._monotonic = (0, world.random.uniform(0, 10**6), 1)
+        self.dead_replicas = []
+        """Kept, or their tasks would unwind whenever Python chose to collect them."""
         self.replica = Replica(self)
 
     def clock(self):
@@ -111,6 +113,7 @@ class Replica:
         """Nothing that it does from here on reaches anyone, so its tasks can unwind."""
         if not self.is_dead:
             self.is_dead = True
+            self.machine.dead_replicas.append(self)
             self.machine.world.bus.replicas.pop(self, None)
             self.hang_up()
             self._starting.cancel()
