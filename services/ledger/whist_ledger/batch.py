@@ -42,6 +42,8 @@ class Batch:
     damaged: list[str] = field(default_factory=list)
     last_position: int = 0
     last_annulment: int = 0
+    size: int = 0
+    """Under MILESTONES if it reached the end of the log."""
 
 
 async def read_batch(
@@ -51,7 +53,7 @@ async def read_batch(
     if not milestones:
         return None
     ended = [game_id for _, game_id, bodies in milestones if len(bodies) > 1]
-    annulled, batch = await records.annulled(ended, annulled_through), Batch()
+    annulled, batch = await records.annulled(ended, annulled_through), Batch(size=len(milestones))
     hashes = dict(await SQL.hashes(database, positions=[position for position, _, _ in milestones]))
     for position, game_id, bodies in milestones:
         batch.last_position = position

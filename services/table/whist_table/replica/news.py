@@ -31,6 +31,8 @@ async def relay_news(env: Environment, metrics: TableMetrics) -> None:
             unique = f"{news.game_id}.{topic}.{milliseconds(news.time)}"
             await env.bus.publish_news(topic, news.SerializeToString(), unique)
         await env.store.mark_relayed(milestones[-1].position)
+        if len(milestones) < _BATCH:  # On a busy server there is always more, so let it gather.
+            return
 
 
 def news_of(milestone: Milestone) -> GameNews:
