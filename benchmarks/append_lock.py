@@ -34,7 +34,7 @@ async def count_commits(database: Database, batch_size: int) -> int:
             game_ids, last_hash = [uuid.uuid4() for _ in range(batch_size)], CHAIN_START
         hashes = [os.urandom(32) for _ in BODIES]
         rows = [(id_, last_hash, BODIES, hashes, None, now, False, [id_]) for id_ in game_ids]
-        assert len(await SQL.append(database, batch=rows)) == batch_size
+        assert len(await SQL.append(database, batch=rows, by=None)) == batch_size
         commits, last_hash = commits + 1, hashes[-1]
     return commits
 

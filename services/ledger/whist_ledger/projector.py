@@ -35,7 +35,10 @@ class Projector:
             if self._last_pass_done < needed:  # Callers who waited together share one pass.
                 self._passes_begun += 1
                 # Not until nothing is left: on a busy server, there is always a little more.
-                while await self._project(live := await self._generations.live()) == MILESTONES:
+                while (
+                    await self._project_a_batch(live := await self._generations.live())
+                    == MILESTONES
+                ):
                     pass
                 self._live_id, self._last_pass_done = live.id, self._passes_begun
 
@@ -51,10 +54,10 @@ class Projector:
     async def rebuild_if_asked(self) -> None:
         """Its progress is in Postgres, so any replica carries on from where another stopped."""
         while building := await self._generations.building():
-            if not await self._project(building):
+            if not await self._project_a_batch(building):
                 await self._generations.swap_in(building)
 
-    async def _project(self, generation: Generation) -> int:
+    async def _project_a_batch(self, generation: Generation) -> int:
         """One batch. Returns its size."""
         batch = await read_batch(
             self._database, self._records, generation.position, generation.annulled_through

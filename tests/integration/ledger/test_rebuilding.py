@@ -42,6 +42,7 @@ async def test_old_figures_are_served_during_a_rebuild_and_the_new_ones_equal_th
 
     monkeypatch.setattr(Projector, "_project_a_batch", held_up)
     monkeypatch.setattr("whist_ledger.batch.MILESTONES", 3)
+    monkeypatch.setattr("whist_ledger.projector.MILESTONES", 3)
     await play_games(clients, 4, SHORT)
     await chief.admin.rebuild("a test")
     await play_games(clients, 2, SHORT)
