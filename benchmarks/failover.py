@@ -28,7 +28,7 @@ async def main() -> None:
                         break
         table.kill()
         assert time.time() < min(deadlines_s.values()), "a deadline passed before the kill"
-        await table.wait()
+        await asyncio.to_thread(table.wait)
         await stack.serve("table", stack.table)  # There is no edge to send the lobby to the other.
         await asyncio.sleep(2 * TURN_S + 10)
 
