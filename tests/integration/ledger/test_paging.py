@@ -11,9 +11,9 @@ QUICK = HouseRules(starting_cards=1)
 
 async def test_later_pages_keep_the_order_of_the_first(deployment):
     node = await deployment.start("lobby", "table", "ledger", bot_pause_ms=0)
-    clients = await node.clients(5)
+    *clients, newcomer = everyone = await node.clients(6)
     await play_games(clients, 1, QUICK)
-    by_id, wire = {client.player.id: client for client in clients}, Wire.of(node, clients[0])
+    by_id, wire = {client.player.id: client for client in everyone}, Wire.of(node, clients[0])
 
     async def pages(method, request, field, meanwhile):
         found = []
@@ -30,7 +30,7 @@ async def test_later_pages_keep_the_order_of_the_first(deployment):
     async def last_beats_first():
         for _ in range(5):
             await resign_to(by_id[board[-1].player.id], by_id[board[0].player.id])
-        await resign_to(await node.client("Newcomer"), by_id[board[2].player.id])
+        await resign_to(newcomer, by_id[board[2].player.id])
         assert (await anext(clients[0].leaderboard())).player == board[-1].player
 
     request = ListLeadersRequest(page_size=2)
