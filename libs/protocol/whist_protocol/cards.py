@@ -1,6 +1,7 @@
 """Cards, moves and house rules, to and from the wire. Decoding refuses what is not valid."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Final, TypeVar
 
 from whist.v1 import cards_pb2 as pb
@@ -93,12 +94,16 @@ def encode_rules(rules: HouseRules) -> rules_pb.HouseRules:
     )
 
 
+_house_rules: Final = cache(HouseRules)
+"""Few are valid, and checking one takes longer than a move does."""
+
+
 def decode_rules(rules: rules_pb.HouseRules, seats: int) -> HouseRules:
     """The rules with their defaults filled in, if they make a game at this many seats."""
     has_size = rules.HasField("starting_cards")
     try:
-        decoded = HouseRules(
-            starting_cards=rules.starting_cards if has_size else HouseRules().starting_cards,
+        decoded = _house_rules(
+            starting_cards=rules.starting_cards if has_size else _house_rules().starting_cards,
             dogs_life=_known(_DOGS_LIVES, rules.dogs_life, "dogs_life"),
             break_trumps=rules.break_trumps,
             trumps=_known(_TRUMPS, rules.trumps, "trumps"),

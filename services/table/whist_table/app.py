@@ -6,7 +6,6 @@ from random import SystemRandom
 from typing import Final
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 
 from whist_eventlog import SCHEMA
 from whist_eventlog.postgres import PostgresStore
@@ -42,7 +41,7 @@ async def _build(
     bus = host.bus("table")
     store = PostgresStore(await host.database("table", SCHEMA), await host.database("table"))
     await Records(store.reading).add_key(key.public_key(), seal_key_vouchers(host.settings))
-    grow = partial(SealTree(store.reading).grow, signer := _quick_signer(key))
+    grow = partial(SealTree(store.reading).grow, signer := Signer(key))
     env = Environment(
         store=store,
         bus=bus,
@@ -60,10 +59,3 @@ async def _build(
     replica = await build_replica(env, host.metrics, new_runner)
     host.expose(table_api(replica), control_api(replica), pulse_api(replica))
     host.at_the_end(replica.time.leave)
-
-
-def _quick_signer(key: Ed25519PrivateKey) -> Signer:
-    """Every move is signed, and libsodium gives the same bytes in little over half the time."""
-    signer, (_, secret) = Signer(key), crypto_sign_seed_keypair(key.private_bytes_raw())
-    signer.sign = lambda message: crypto_sign(message, secret)[:crypto_sign_BYTES]
-    return signer
