@@ -7,6 +7,7 @@ import structlog
 from tests.support.deployment import fresh_deployment
 from tests.support.servers import engine_answers, running_servers
 from tests.support.type_cache import remember_types
+from whist_service.process.loop import Loop
 
 
 def pytest_report_header():
@@ -18,6 +19,10 @@ def pytest_configure():
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     remember_types()
     _log_tracebacks_plainly()
+
+
+def pytest_asyncio_loop_factories():
+    return {"as the command does": Loop}
 
 
 def _log_tracebacks_plainly():

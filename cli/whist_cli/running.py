@@ -9,6 +9,8 @@ from typing import Any, ParamSpec, TypeVar
 import click
 import uvloop
 
+from whist_service.process.loop import Loop
+
 T = TypeVar("T")
 P = ParamSpec("P")
 
@@ -37,7 +39,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
                 error = error.exceptions[0]
             raise error from None
 
-    return uvloop.run(until_signalled())
+    return uvloop.run(until_signalled(), loop_factory=Loop)
 
 
 def asynchronous(command: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:

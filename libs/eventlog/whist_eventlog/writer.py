@@ -1,4 +1,4 @@
-"""Group commit. One task sends whatever queued up during the last commit, with no timer."""
+"""Group commit. One task sends whatever has queued up since the last commit."""
 
 import asyncio
 import time
@@ -13,6 +13,8 @@ from whist_eventlog.store import Addition
 from whist_protocol.errors import WhistError, overloaded
 
 MAX_BATCH: Final = 256
+GATHER_S: Final = 0.008
+"""While games move together, commits begin this far apart, since one costs as much as a move."""
 _TIMES_S: Final = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
@@ -63,13 +65,18 @@ class Writer:
         return appended
 
     async def run(self) -> None:
+        now = asyncio.get_running_loop().time
         while await self._has_work.wait():
             batch = {id_: self._waiting.pop(id_) for id_ in list(islice(self._waiting, MAX_BATCH))}
             if not self._waiting:
                 self._has_work.clear()
             self._batch_taken.set()
             self._batch_taken.clear()
+            next_at = now() + GATHER_S
             await self._commit(batch)
+            is_shared = len(batch) + len(self._waiting) > 1
+            if is_shared and len(self._waiting) < MAX_BATCH and now() < next_at:
+                await asyncio.sleep(next_at - now())
 
     async def _commit(self, batch: Batch) -> None:
         started = time.perf_counter()

@@ -1,5 +1,6 @@
 """Who is connected to each game, across replicas. It is news only, and never in the log."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Final, NamedTuple
 
@@ -9,7 +10,7 @@ from whist_service.clock import Clock
 SHARE_EVERY_S: Final = 0.25
 REPEAT_EVERY_MS: Final = 3_000
 FORGET_AFTER_MS: Final = 10_000
-_GAMES_PER_NOTICE: Final = 1_000
+_GAMES_PER_NOTICE: Final = 100
 
 Connected = frozenset[int | None]
 """Seats with a stream open. None stands for any number of spectators."""
@@ -59,9 +60,12 @@ class Presence:
             self._repeated_ms = self._clock()
             game_ids.update(self._here)
             changed += self._forget_silent_replicas()
-        games = list(map(self._describe, sorted(game_ids)))
-        for start in range(0, len(games), _GAMES_PER_NOTICE):
-            notice = PresenceNotice(replica=self._replica, games=games[start:][:_GAMES_PER_NOTICE])
+        in_order = sorted(game_ids)
+        for start in range(0, len(in_order), _GAMES_PER_NOTICE):
+            if start:
+                await asyncio.sleep(0)  # Moves go on while thousands of games are described.
+            games = map(self._describe, in_order[start : start + _GAMES_PER_NOTICE])
+            notice = PresenceNotice(replica=self._replica, games=games)
             await self._publish(notice.SerializeToString())
         return changed
 

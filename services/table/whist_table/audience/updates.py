@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from whist.v1.events_pb2 import Event
-from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, PlayResponse, Update
+from whist.v1.table_pb2 import PHASE_OVER, PlayResponse, Update
 from whist_protocol.cards import ENCODED_MOVES
 from whist_protocol.secrecy import looks_the_same_to_all, seen_by
 from whist_protocol.views import encode_view
@@ -22,13 +22,11 @@ def messages_for(
 
     A `PlayResponse` with only an update has the same bytes as a `WatchGameResponse`.
     """
-    if state.phase != PHASE_PLAYING:
-        return {s: _message_for(state, connected, s, events).SerializeToString() for s in seats}
     message = _message_for(state, connected, None, events)
     messages = dict.fromkeys(seats, message.SerializeToString())
     private = [at for at, event in enumerate(events) if not looks_the_same_to_all(event)]
     for seat in messages:
-        if seat is not None and (private or (state.turn and seat == state.turn.seat)):
+        if seat is not None and (private or not state.turn or seat == state.turn.seat):
             own = PlayResponse()
             own.CopyFrom(message)
             for at in private:

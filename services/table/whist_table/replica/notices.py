@@ -50,7 +50,9 @@ class Follower:
         await asyncio.gather(*map(self._catch_up, behind, behind.values()))
 
     def _note(self, game_id: str, sequence: int) -> None:
-        if self._games.is_in_use(game_id):  # An idle one catches up when used, or else ages out.
+        if not self._games.is_in_use(game_id):  # An idle one catches up when used, or ages out.
+            return
+        if (state := self._games.runners[game_id].state) is None or state.sequence < sequence:
             self._behind[game_id] = max(sequence, self._behind.get(game_id, 0))
 
     async def _catch_up(self, game_id: str, sequence: int) -> None:
