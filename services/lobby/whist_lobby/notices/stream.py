@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Final
 
 from whist.v1.player_service_pb2 import WatchPlayerResponse
 from whist.v1.players_pb2 import SCOPE_PLAY
@@ -15,6 +16,10 @@ from whist_lobby.rooms.upkeep import hold_seats
 from whist_protocol.errors import WhistError
 from whist_service.calls import costs
 from whist_service.calls.streams import HEARTBEAT_S, Stream
+
+REST_PER_READ: Final = 8
+"""Times as long as it took. So the busier the lobby is, the more changes share a read."""
+LONGEST_REST_S: Final = 1
 
 
 async def send_notices(
@@ -42,16 +47,18 @@ async def _send(
     games: "_LiveGames",
     cursor: Cursor | None,
 ) -> None:
-    now, told, beat_at = asyncio.get_running_loop().time, None, 0.0
+    now, told, beat_at, read_at = asyncio.get_running_loop().time, None, 0.0, 0.0
     while True:
         watcher.changed.clear()
         message = WatchPlayerResponse()
-        if watcher.has_notices or cursor is None:
+        if (watcher.has_notices and now() >= read_at) or cursor is None:
             await stream.budget.pay(costs.REREADING)
-            watcher.has_notices = False
+            watcher.has_notices, began_at = False, now()
             notices, cursor, is_fresh_start, has_more = await read_notices(
                 env, stream.caller, cursor
             )
+            if not has_more:
+                read_at = now() + min((now() - began_at) * REST_PER_READ, LONGEST_REST_S)
             stream.budget.charge(len(notices) * costs.NOTICE)
             watcher.number, watcher.has_notices = cursor.number, watcher.has_notices or has_more
             message = WatchPlayerResponse(notices=notices, fresh_start=is_fresh_start)
@@ -63,10 +70,9 @@ async def _send(
             message.MergeFrom(told := standing)
             message.cursor, beat_at = str(cursor), now() + HEARTBEAT_S
             await stream.send(message)
-        if not watcher.has_notices:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(beat_at):
-                    await watcher.changed.wait()
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(read_at if watcher.has_notices else beat_at):
+                await watcher.changed.wait()
 
 
 class _LiveGames:
@@ -91,7 +97,7 @@ class _LiveGames:
         for game_id in self._seats.keys() - seats.keys():
             self._turns.unfollow(game_id, self._changed)
         for game_id in seats.keys() - self._seats.keys():
-            self._turns.follow(game_id, self._changed)
+            self._turns.follow(game_id, self._changed, seats[game_id])
         self._seats = dict(sorted(seats.items()))
 
     def awaiting(self) -> WatchPlayerResponse:

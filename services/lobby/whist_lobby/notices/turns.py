@@ -19,7 +19,17 @@ _GAMES_PER_CALL: Final = 50
 @dataclass(slots=True)
 class _Followed:
     latest: GameTurn
-    followers: set[asyncio.Event] = field(default_factory=set)
+    followers: dict[asyncio.Event, int] = field(default_factory=dict)
+    """With the seat of each."""
+
+    def advance_to(self, game: GameTurn) -> None:
+        """A plain move concerns only the seat that made it, and the next."""
+        before, self.latest = self.latest, game
+        is_plain = game.HasField("turn") and before.HasField("turn")
+        is_plain &= before.controls == game.controls
+        for changed, seat in self.followers.items():
+            if not is_plain or seat in (before.turn.seat, game.turn.seat):
+                changed.set()
 
 
 class Turns:
@@ -31,11 +41,12 @@ class Turns:
     def __getitem__(self, game_id: str) -> GameTurn:
         return self._games[game_id].latest
 
-    def follow(self, game_id: str, changed: asyncio.Event) -> None:
-        self._games.setdefault(game_id, _Followed(GameTurn(game_id=game_id))).followers.add(changed)
+    def follow(self, game_id: str, changed: asyncio.Event, seat: int) -> None:
+        followed = self._games.setdefault(game_id, _Followed(GameTurn(game_id=game_id)))
+        followed.followers[changed] = seat
 
     def unfollow(self, game_id: str, changed: asyncio.Event) -> None:
-        self._games[game_id].followers.remove(changed)
+        del self._games[game_id].followers[changed]
         if not self._games[game_id].followers:
             del self._games[game_id]
 
@@ -61,8 +72,6 @@ class Turns:
             for game in found:
                 followed = self._games.get(game.game_id)
                 if followed and game.sequence > followed.latest.sequence:
-                    followed.latest = game
-                    for changed in followed.followers:
-                        changed.set()
+                    followed.advance_to(game)
             if ended := [game.game_id for game in found if game.ended]:
                 await finish_rooms(self._env, ended)  # Sooner than the news of it, or without NATS.

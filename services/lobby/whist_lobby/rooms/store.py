@@ -32,8 +32,11 @@ async def read_room(database: Fetches, room_id: str) -> Room:
 
 
 async def read_rooms(database: Fetches, ids: list[str]) -> dict[str, Room]:
-    rows = await SQL.rooms(database, ids=ids) if ids else []
-    return {row["id"]: _room_from(row) for row in rows}
+    if len(unique := set(ids)) == 1:  # Postgres plans the query for several afresh each time.
+        rows = [await SQL.room(database, id=ids[0])]
+    else:
+        rows = await SQL.rooms(database, ids=list(unique)) if unique else []
+    return {row["id"]: _room_from(row) for row in rows if row}
 
 
 async def game_of_room(database: Fetches, room_id: str) -> str:
@@ -84,8 +87,7 @@ async def add_room(
     while True:
         room.code = new_code() if room.setup.visibility == VISIBILITY_PRIVATE else None
         if await SQL.add(connection, room=room, seat_hold=hold, request_id=request_id):
-            await _save(env, connection, room)
-            return await _save_pledges(connection, room)
+            return await _save(env, connection, room)
 
 
 async def add_started_rooms(
@@ -127,7 +129,8 @@ async def editing_in(env: Environment, connection: Connection, room_id: str) -> 
     yield room
     if _changeable_parts(room) != before:
         await _save(env, connection, room)
-    await _save_pledges(connection, room)
+    else:
+        await _save_pledges(connection, room)
 
 
 async def pledges_in(database: Fetches, room_id: str) -> dict[str, bytes]:
@@ -144,7 +147,8 @@ async def _save(env: Environment, connection: Connection, room: Room) -> None:
     room.version, room.due_at = room.version + 1, next_due(env, room)
     held_until = env.now() + _at_least_a_turn(room, env.settings.seat_timeout_s)
     holds = [member.held_until or held_until for member in room.members]
-    await SQL.save(connection, room=room, holds=holds, **_changeable_parts(room))
+    pledges = [member.pledge for member in room.members]
+    await SQL.save(connection, room=room, holds=holds, pledges=pledges, **_changeable_parts(room))
 
 
 async def _save_pledges(connection: Connection, room: Room) -> None:

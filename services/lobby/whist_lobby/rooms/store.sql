@@ -80,7 +80,7 @@ insert into lobby.members (room_id, id, place, bot, ready, pledge, player_id, is
 select *, case when bot is null then id end, true
 from unnest(:members::lobby.started_member[]);
 
--- name: save(room, state, host, setup, code, no_chat, chat_closed, if_unrated, kicked, out, game, rematch, ids, bots, ready, holds)!
+-- name: save(room, state, host, setup, code, no_chat, chat_closed, if_unrated, kicked, out, game, rematch, ids, bots, ready, holds, pledges)!
 with room as (
     update lobby.rooms
     set state = :state, host_id = :host, setup = :setup, chat_disabled = :no_chat, kicked = :kicked,
@@ -95,18 +95,21 @@ gone as (
 departed as (
     insert into lobby.departures select * from gone where player_id is not null on conflict do nothing
 )
-insert into lobby.members as old (room_id, id, place, player_id, bot, ready, held_until, is_current)
+insert into lobby.members as old (
+    room_id, id, place, player_id, bot, ready, held_until, is_current, pledge
+)
 select :room.id, id, place, case when bot is null then id end, bot, ready,
     case when bot is null and :state = 'open' then held_until end,
-    :state not in ('finished', 'closed')
-from unnest(:ids::uuid[], :bots::text[], :ready::boolean[], :holds::timestamptz[])
-    with ordinality as member (id, bot, ready, held_until, place)
+    :state not in ('finished', 'closed'), pledge
+from unnest(:ids::uuid[], :bots::text[], :ready::boolean[], :holds::timestamptz[], :pledges::bytea[])
+    with ordinality as member (id, bot, ready, held_until, pledge, place)
 on conflict (room_id, id) do update
 set place = excluded.place, ready = excluded.ready, is_current = excluded.is_current,
+    pledge = coalesce(excluded.pledge, old.pledge),
     held_until = case
         when excluded.held_until is not null then greatest(old.held_until, excluded.held_until)
     end
-where (old.place, old.ready, old.is_current, old.held_until)
+where excluded.pledge is not null or (old.place, old.ready, old.is_current, old.held_until)
     is distinct from (excluded.place, excluded.ready, excluded.is_current, excluded.held_until);
 
 -- name: pledge(room, ids, pledges)!
@@ -119,7 +122,7 @@ select id::text, pledge from lobby.members where room_id = :room and pledge is n
 
 -- name: mark_playing(id, due)$
 update lobby.rooms set state = 'playing', version = version + 1, due_at = :due
-where id = :id and state = 'starting' returning true;
+where id = :id and state = 'starting' returning version;
 
 -- name: mark_finished(games, due)
 with finished as (
