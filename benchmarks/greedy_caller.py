@@ -22,7 +22,7 @@ from whist.v1.table_pb2 import PHASE_OVER
 from whist_bench.crowd import Addresses, Crowd
 from whist_bench.seat import Guest, Seat
 from whist_bench.table import SEATS, Table, Terms
-from whist_bench.timings import Timings
+from whist_bench.timings import Timings, percentile_ms
 from whist_protocol.channels import open_channel
 from whist_service.process.garbage import short_pauses
 from whist_service.process.ports import allow_many_connections
@@ -111,7 +111,7 @@ class Measure:
             grown = ((mb - self._first_mb[it], it) for it, mb in self._memory_mb().items())
             growth_mb, grower = max((growth_mb, grower), *grown)
         cpu_s, busiest = max((used - cpu_before[it], it) for it, used in self._cpu_s().items())
-        p99s_ms = [timings.percentile_ms(99) for timings in self._honest]
+        p99s_ms = [percentile_ms(timings.latencies_s, 99) for timings in self._honest]
         holds = max(p99s_ms) < MOST_P99_MS and growth_mb <= MOST_GROWTH_MB
         usage = f"{grower} +{growth_mb} MB", f"{busiest} {cpu_s / seconds:.0%}"
         print(ROW.format(name, *p99s_ms, *usage, "ok" if holds else "MISSED"), flush=True)

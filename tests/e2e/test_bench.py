@@ -1,11 +1,13 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 from tests.support.processes import whist
 from whist_bench import run
 from whist_bench.crowd import Addresses, Crowd
 from whist_bench.table import Table, Terms
+from whist_bench.timings import Timings
 
 
 async def test_it_loads_its_own_stack_as_the_pages_would_through_a_killed_table():
@@ -70,3 +72,13 @@ async def test_a_stall_that_outlasts_the_measuring_is_counted(node, monkeypatch)
     plan = run.Plan(tables=1, seconds=2, pace_s=0.1)
     figures = await run.run_bench(plan, Addresses(node.address, node.address), print)
     assert figures["p99_ms"] >= 2_000
+    assert figures["in_play_p99_ms"] >= 2_000
+
+
+def test_the_wait_for_a_new_game_counts_in_the_p99_and_is_also_told_apart(monkeypatch):
+    monkeypatch.setattr("whist_bench.timings.time", SimpleNamespace(monotonic=lambda: 10))
+    timings = Timings()
+    timings.opens_at = 0
+    timings.note_dealt(asked_at=2)
+    timings.note_landed(due_at=5, dealt_at=9)
+    assert [*timings.new_games_s, *timings.latencies_s, *timings.in_play_s] == [8, 5, 1]

@@ -10,6 +10,7 @@ from typing import Any, Final
 from whist_bench.crowd import Addresses, Crowd
 from whist_bench.stack import Stack, Usage
 from whist_bench.table import SEATS, Table, Terms
+from whist_bench.timings import percentile_ms
 from whist_protocol.errors import Reason, WhistError
 from whist_service.process.garbage import short_pauses
 
@@ -115,8 +116,10 @@ async def _measure(plan: Plan, crowd: Crowd, stack: Stack | None) -> Figures:
         "tables": plan.tables,
         "games": games,
         "moves_per_s": round(moves_per_s, 2) if moves_per_s < 10 else round(moves_per_s),
-        "p50_ms": timings.percentile_ms(50),
-        "p99_ms": timings.percentile_ms(99),
+        "p50_ms": percentile_ms(timings.latencies_s, 50),
+        "p99_ms": percentile_ms(timings.latencies_s, 99),
+        "in_play_p99_ms": percentile_ms(timings.in_play_s, 99),
+        "new_game_p99_ms": percentile_ms(timings.new_games_s, 99) if timings.new_games_s else None,
         "server_cpu_us_per_move": None,
     }
     if stack:

@@ -40,11 +40,13 @@ class Table:
         self.last_move_at = 0.0
         self.should_stop = False
         self.next_due_at = 0.0
+        self._dealt_at = 0.0
         self._timings = timings
         self._terms = terms
         self._request_id_stem, self._requests = new_request_id()[:-8], count()
 
     async def deal(self) -> None:
+        asked_at = time.monotonic()
         host, *guests = (seat.guest for seat in self.seats)
         room = await host.create_room(
             SEATS,
@@ -57,6 +59,8 @@ class Table:
         self.games.append(game := GameTally(await host.start_game(room.id)))
         await asyncio.gather(*(self._take_seat(seat, game.id) for seat in self.seats))
         await self._all_read_to(max(seat.update.sequence for seat in self.seats))
+        self._dealt_at = time.monotonic()
+        self._timings.note_dealt(asked_at)
 
     async def play(self, first_at: float, pace_s: float) -> None:
         """With a pace, a move's time counts from when it was due, so a stall is not hidden."""
@@ -70,7 +74,7 @@ class Table:
                 return
             await self.move()
             self.last_move_at = time.monotonic()
-            self._timings.note_landed(due_at)
+            self._timings.note_landed(due_at, self._dealt_at)
 
     async def resign(self) -> None:
         """Leaves the last game for the bots to finish."""

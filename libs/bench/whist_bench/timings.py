@@ -1,8 +1,9 @@
-"""How long moves took, from when each was due."""
+"""How long moves and new games took, from when each was due."""
 
 import math
 import time
 from array import array
+from collections.abc import Sequence
 
 
 class Timings:
@@ -11,13 +12,21 @@ class Timings:
     def __init__(self) -> None:
         self.landed = 0
         self.latencies_s = array("f")
+        self.in_play_s = array("f")
+        """The same moves, less any time for which they waited for their game to begin."""
+        self.new_games_s = array("f")
         self.opens_at = self.closes_at = math.inf
 
-    def note_landed(self, due_at: float) -> None:
+    def note_landed(self, due_at: float, dealt_at: float) -> None:
         self.landed += 1
         if self.opens_at <= due_at < self.closes_at:
-            self.latencies_s.append(time.monotonic() - due_at)
+            self.latencies_s.append((now := time.monotonic()) - due_at)
+            self.in_play_s.append(now - max(due_at, dealt_at))
 
-    def percentile_ms(self, percent: int) -> float:
-        in_order = sorted(self.latencies_s)
-        return round(in_order[len(in_order) * percent // 100] * 1000, 1)
+    def note_dealt(self, asked_at: float) -> None:
+        if self.opens_at <= asked_at < self.closes_at:
+            self.new_games_s.append(time.monotonic() - asked_at)
+
+
+def percentile_ms(times_s: Sequence[float], percent: int) -> float:
+    return round(sorted(times_s)[len(times_s) * percent // 100] * 1000, 1)
