@@ -193,6 +193,7 @@ services:
   lobby:
     <<: *service
     command: serve lobby
+    cpu_shares: 170  # Of the usual 1024, so that moves come first when the cores are full.
     scale: ${WHIST_LOBBIES:-1}
     volumes: [lobby-secrets:/secrets:ro]
 
@@ -205,6 +206,7 @@ services:
   ledger:
     <<: *service
     command: serve ledger
+    cpu_shares: 170
     scale: ${WHIST_LEDGERS:-1}
     volumes: [ledger-secrets:/secrets:ro]
 

@@ -3,6 +3,7 @@ services:
   lobby:
     command: serve lobby table ledger web
     scale: 1
+    cpu_shares: !reset null
     volumes: [small-secrets:/secrets:ro]
     # The edge finds it under each service's name.
     networks: { default: { aliases: [table, ledger, web] } }

@@ -21,7 +21,7 @@ from whist_service.process.garbage import short_pauses
 from whist_service.process.host import Host, serving
 from whist_service.process.logs import configure_logs
 from whist_service.process.ports import check_port_is_free
-from whist_service.process.scheduling import schedule_in_batches
+from whist_service.process.scheduling import give_way_to_moves, schedule_in_batches
 from whist_service.settings import Settings, load_settings, misspelt_settings
 from whist_service.setup_errors import SetupError
 from whist_stack import credentials
@@ -112,6 +112,8 @@ def serve(services: tuple[str, ...]) -> None:
             await asyncio.Event().wait()
 
     schedule_in_batches()
+    if {"table", "web"}.isdisjoint(services):
+        give_way_to_moves()
     with suppress(click.Abort):
         run(run_services(_start_up()))
 

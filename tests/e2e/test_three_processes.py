@@ -63,6 +63,9 @@ async def test_a_game_from_lobby_to_replay_with_the_table_killed_on_the_way(depl
     if sys.platform == "linux":  # gRPC's threads, which do most of the waking, must have it too.
         threads = psutil.Process(processes["table"].pid).threads()
         assert {os.sched_getscheduler(thread.id) for thread in threads} == {os.SCHED_BATCH}
+        usual = os.getpriority(os.PRIO_PROCESS, 0)
+        niceness = {name: psutil.Process(it.pid).nice() for name, it in processes.items()}
+        assert niceness == {"table": usual, "lobby": usual or 8, "ledger": usual or 8}
     for process in processes.values():
         process.terminate()
         assert await process.wait() == 0

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from prometheus_client import Gauge
+
 from whist_lobby import SCHEMA
 from whist_lobby.accounts.api_tokens import end_expired_tokens
 from whist_lobby.accounts.membership import follow_the_setting
@@ -32,6 +34,7 @@ from whist_lobby.infrastructure.allowances import Allowances
 from whist_lobby.infrastructure.changes import Changes
 from whist_lobby.infrastructure.clients import Clients
 from whist_lobby.infrastructure.environment import Environment
+from whist_lobby.infrastructure.line import Line
 from whist_lobby.infrastructure.passwords import PasswordHasher
 from whist_lobby.infrastructure.uptime import Uptime
 from whist_lobby.matching import matcher, queue
@@ -73,12 +76,15 @@ async def build(host: Host, fixed_secrets: FixedSecrets | None = None) -> Enviro
         database=database,
         allowances=Allowances(database, clock),
         clients=clients,
+        openings=Line(host.tasks, games.AT_ONCE),
         room_changes=Changes(bus, "rooms.changed", partial(store.SQL.versions, database)),
         ticket_changes=Changes(bus, "tickets.changed", partial(queue.SQL.versions, database)),
         hasher=PasswordHasher(),
         token_key=key,
         enforce_revocations=host.enforce_revocations,
     )
+    waiting = Gauge("whist_games_waiting", "Rooms in line for the table", registry=host.metrics)
+    waiting.set_function(env.openings.__len__)
     await follow_the_setting(env)
     await note_older_names(database)
     # Calls that need no token have a pool of their own, so a flood of them holds up no others.

@@ -37,12 +37,7 @@ class BackgroundTasks:
 
     async def finish_regardless(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work that must go on even if the caller hangs up."""
-        task = self.spawn(work)
-        try:
-            return await asyncio.shield(task)
-        except asyncio.CancelledError:
-            task.add_done_callback(_report_a_fault)  # asyncio would report a refusal as well.
-            raise
+        return await wait_without_owning(self.spawn(work))
 
     def start(self) -> None:
         self._started.set()
@@ -83,6 +78,15 @@ class BackgroundTasks:
                 async with asyncio.timeout(every_s):
                     await asyncio.sleep(rest_s)
                     await woken.wait()
+
+
+async def wait_without_owning(task: asyncio.Task[T]) -> T:
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        task.remove_done_callback(_report_a_fault)  # Once, however many have given up.
+        task.add_done_callback(_report_a_fault)  # asyncio would report a refusal as well.
+        raise
 
 
 def _report(name: str, error: Exception) -> None:

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from whist_lobby.infrastructure.allowances import Allowances
 from whist_lobby.infrastructure.changes import Changes
 from whist_lobby.infrastructure.clients import Clients
+from whist_lobby.infrastructure.line import Line
 from whist_lobby.infrastructure.passwords import PasswordHasher
 from whist_service.postgres.database import Database
 from whist_service.settings import Settings
@@ -21,6 +22,8 @@ class Environment:
     database: Database
     allowances: Allowances
     clients: Clients
+    openings: Line
+    """Rooms whose games the table has yet to open."""
     room_changes: Changes
     ticket_changes: Changes
     hasher: PasswordHasher

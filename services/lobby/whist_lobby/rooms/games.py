@@ -2,6 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Final, NamedTuple
 
 import structlog
@@ -11,12 +14,15 @@ from whist.v1.news_pb2 import GameNews
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.rooms.room import Room
 from whist_lobby.rooms.store import CHECK_AFTER, SQL, add_started_rooms, pledges_in, read_room
+from whist_protocol.errors import Reason, WhistError
 from whist_service.calls.request_ids import adopt_request_id
 from whist_service.postgres.database import Connection
 
 log = structlog.get_logger()
 _BATCH: Final = 200
-_AT_ONCE: Final = 6
+AT_ONCE: Final = 6
+LONGEST_WAIT_S: Final = 9
+"""Just short of the SDK's deadline, so that it repeats a call as seldom as it can."""
 
 
 class Ending(NamedTuple):
@@ -67,28 +73,38 @@ async def report_results(env: Environment, opener: str, listener: Listener) -> N
 
 async def open_game(env: Environment, room: Room) -> Room:
     """Safe to repeat. A failure never reopens the room, since the table may have the game."""
-    if room.state != "starting" or not room.game_id:
-        return room
-    await _open_at_the_table(env, room, room.game_id)
-    return await read_room(env.database, room.id)
-
-
-async def _open_at_the_table(env: Environment, room: Room, game_id: str) -> None:
-    pledges = await pledges_in(env.database, room.id)
-    await env.clients.open_game(game_id, room.setup, pledges, room.tournament_game)
-    if await SQL.mark_playing(env.database, id=room.id, due=env.now() + CHECK_AFTER["playing"]):
-        await env.room_changes.announce(room.id)
-        log.info("room started", room_id=room.id, game_id=game_id)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LONGEST_WAIT_S):
+            return await _open_in_turn(env, room)
+    message = "many games are waiting for the table; the room will start when its turn comes"
+    raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message)
 
 
 async def open_games(env: Environment, room_ids: Iterable[str]) -> None:
     async def open_one(room_id: str) -> None:
         adopt_request_id([])
-        room = await read_room(env.database, room_id)
-        if room.state == "starting" and room.game_id:
-            await _open_at_the_table(env, room, room.game_id)
+        await _open_in_turn(env, await read_room(env.database, room_id))
 
     await for_each(open_one, room_ids)
+
+
+async def _open_in_turn(env: Environment, room: Room) -> Room:
+    """A wave waits here. At the table its calls would time out, and their repeats swamp it."""
+    if room.state != "starting" or not room.game_id:
+        return room
+    return await env.openings.wait_for(room.id, partial(_open, env, room, room.game_id))
+
+
+async def _open(env: Environment, room: Room, game_id: str) -> Room:
+    pledges = await pledges_in(env.database, room.id)
+    await env.clients.open_game(game_id, room.setup, pledges, room.tournament_game)
+    due = env.now() + CHECK_AFTER["playing"]
+    if version := await SQL.mark_playing(env.database, id=room.id, due=due):
+        await env.room_changes.announce(room.id)
+        log.info("room started", room_id=room.id, game_id=game_id)
+    if version == room.version + 1:  # Nothing else has changed it meanwhile.
+        return replace(room, state="playing", version=version, due_at=due)
+    return await read_room(env.database, room.id)
 
 
 async def retry_openings(env: Environment) -> None:
@@ -122,7 +138,7 @@ async def finish_rooms(env: Environment, game_ids: Iterable[str]) -> None:
 
 async def for_each(step: Callable[[str], Awaitable[None]], ids: Iterable[str]) -> None:
     """One that fails does not hold up the others. Few go at once, to leave connections free."""
-    places = asyncio.Semaphore(_AT_ONCE)
+    places = asyncio.Semaphore(AT_ONCE)
 
     async def in_turn(id_: str) -> None:
         async with places:

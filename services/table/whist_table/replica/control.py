@@ -36,6 +36,7 @@ async def open_game(
     pledges: Mapping[str, bytes] = {},
     tournament: TournamentGame | None = None,
 ) -> None:
+    await replica.intake.wait_turn()
     env = replica.env
     secret = env.fixed_secrets.get(game_id) or env.random.randbytes(SECRET_BYTES)
     now_ms, turn_s = replica.time.now(), setup.turn_timeout.seconds

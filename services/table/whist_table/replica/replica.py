@@ -18,6 +18,7 @@ from whist_table.audience.viewer import SPECTATORS_PER_LOOP_TURN
 from whist_table.replica import news, notices, scheduler
 from whist_table.replica.cache import GameCache
 from whist_table.replica.environment import Environment
+from whist_table.replica.intake import Intake
 from whist_table.replica.metrics import TableMetrics
 from whist_table.replica.runner import GameRunner
 from whist_table.replica.timekeeper import Timekeeper
@@ -34,6 +35,7 @@ class Replica:
     metrics: TableMetrics
     turnstile: asyncio.Semaphore
     """For spectators."""
+    intake: Intake = field(default_factory=Intake)
     waiting_commands: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 

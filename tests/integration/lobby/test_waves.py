@@ -1,0 +1,69 @@
+"""When games are started faster than the table opens them, they wait in the lobby, in order."""
+
+import asyncio
+
+import pytest
+
+from tests.support.deployment import eventually, unused_address
+from tests.support.monitoring import scrape
+from tests.support.wire import Wire, reaches, refused
+from whist.v1 import lobby_pb2 as pb
+from whist_lobby.infrastructure.clients import Clients
+from whist_lobby.rooms import games
+
+
+@pytest.fixture
+def slow_table(monkeypatch):
+    """It answers no opening until it `is_free`, and notes the host of each that it is asked for."""
+    call = Clients.open_game
+
+    async def open_game(clients, game_id, setup, *more):
+        open_game.asked.append(setup.seats[0].player_id)
+        await open_game.is_free.wait()
+        await call(clients, game_id, setup, *more)
+
+    open_game.asked, open_game.is_free = [], asyncio.Event()
+    monkeypatch.setattr(Clients, "open_game", open_game)
+    return open_game
+
+
+async def test_repeats_of_a_waiting_start_keep_its_place_and_never_reach_the_table(
+    deployment, slow_table, monkeypatch
+):
+    node = await deployment.start(
+        "lobby", "table", monitoring_listen=(monitoring := unused_address())
+    )
+    monkeypatch.setattr(games, "LONGEST_WAIT_S", 0.01)
+    hosts = [await node.client(patience_s=0) for _ in range(games.AT_ONCE + 3)]
+    rooms = {host: await host.create_room(2) for host in hosts}
+    for host in (*hosts, *reversed(hosts)):
+        with refused("TEMPORARILY_UNAVAILABLE"):
+            await host.start_game(rooms[host].id, bots=["easy"])
+
+    async def places_are_taken():
+        return len(slow_table.asked) >= games.AT_ONCE
+
+    await eventually(places_are_taken)
+    assert (await scrape(monitoring))["whist_games_waiting"] == len(hosts)
+    assert len(slow_table.asked) == games.AT_ONCE
+
+    slow_table.is_free.set()
+    for host, room in rooms.items():
+        await reaches(host, room.id, pb.ROOM_STATE_PLAYING)
+    assert sorted(slow_table.asked) == sorted(host.session.player.id for host in hosts)
+
+
+async def test_a_start_answers_with_the_room_as_it_is_when_the_game_opens(node, slow_table):
+    host = await node.client()
+    room = await host.create_room(2)
+    request = pb.StartGameRequest(room_id=room.id, bots=["easy"])
+    wire = Wire.of(node, host)
+    starting = wire.lobby.StartGame(request, metadata=wire.metadata)
+
+    async def is_asked():
+        return slow_table.asked
+
+    await eventually(is_asked)
+    await host.set_chat(room.id, False)
+    slow_table.is_free.set()
+    assert (await starting).room == await host.room(room.id)
