@@ -1,16 +1,20 @@
 """Honest games hold. A cheating server is caught and named, though it has the real key."""
 
+import hashlib
 from collections import Counter
 from unittest.mock import patch
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from nacl.exceptions import BadSignatureError
+from nacl.signing import SigningKey, VerifyKey
 
 from tests.support.forgery import KEYS, first, played, sealed
 from tests.support.random_games import SEAT_COUNTS, every_mix_of_rules
 from whist.v1.events_pb2 import ACTOR_BOT, ACTOR_CLOCK, ACTOR_PLAYER, Event
 from whist_audit import Keys, ProofError, verify
 from whist_audit.explain import not_proved
+from whist_fairness.proofs import is_signed
 from whist_fairness.shuffle import FairChance
 from whist_rules import HouseRules
 
@@ -164,3 +168,19 @@ def test_the_verdict_says_which_seats_added_no_randomness():
     said = "\n".join(not_proved(verdict, {}))
     assert f"from seat {declined}: recorded as declining" in said
     assert f"from seat {late}: recorded as late" in said
+
+
+def test_a_signature_that_browsers_accept_and_libsodium_refuses_is_good_evidence():
+    """Its R is the neutral point, which only the key's holder can make."""
+    seed, neutral, message = bytes(32), (1).to_bytes(32, "little"), b"an answer"
+    key = bytes(SigningKey(seed).verify_key)
+    secret = int.from_bytes(hashlib.sha512(seed).digest()[:32], "little") & (2**254 - 8) | 2**254
+    challenge = int.from_bytes(hashlib.sha512(neutral + key + message).digest(), "little")
+    order = 2**252 + 27742317777372353535851937790883648493
+    signature = neutral + (challenge * secret % order).to_bytes(32, "little")
+    with pytest.raises(BadSignatureError):
+        VerifyKey(key).verify(message, signature)
+    assert is_signed(key, signature, message)
+    assert not is_signed(key, signature, b"another")
+    assert not is_signed(key[1:], signature, message)
+    assert not is_signed(key, signature[1:], message)

@@ -2,8 +2,10 @@
 
 import hashlib
 import uuid
+from contextlib import suppress
 from typing import Final
 
+from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from nacl.bindings import crypto_sign, crypto_sign_BYTES, crypto_sign_seed_keypair
 from nacl.exceptions import CryptoError
@@ -32,12 +34,18 @@ def id_of_raw_key(key: bytes) -> str:
 
 
 def is_signed(key: bytes, signature: bytes, message: bytes) -> bool:
-    """Every move is signed and checked, and libsodium takes half of OpenSSL's time for each."""
-    try:
+    """Every move is signed and checked, and libsodium takes half of OpenSSL's time for each.
+
+    It refuses a few signatures that browsers accept. A server could make one on purpose, to give
+    a player a receipt that no auditor would take, so OpenSSL has the last word.
+    """
+    with suppress(CryptoError):
         VerifyKey(key).verify(message, signature)
-    except CryptoError:
-        return False
-    return True
+        return True
+    with suppress(InvalidSignature, ValueError):
+        Ed25519PublicKey.from_public_bytes(key).verify(signature, message)
+        return True
+    return False
 
 
 def voucher_message(vouching_key: bytes, key: bytes) -> bytes:
