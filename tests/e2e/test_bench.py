@@ -1,9 +1,13 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from functools import partial
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
+from tests.simulation.loop import now, run_in_virtual_time
 from tests.support.processes import whist
+from whist.v1.table_pb2 import PHASE_OVER, PHASE_PLAYING, Update
 from whist_bench import run
 from whist_bench.crowd import Addresses, Crowd
 from whist_bench.table import Table, Terms
@@ -76,9 +80,23 @@ async def test_a_stall_that_outlasts_the_measuring_is_counted(node, monkeypatch)
 
 
 def test_the_wait_for_a_new_game_counts_in_the_p99_and_is_also_told_apart(monkeypatch):
-    monkeypatch.setattr("whist_bench.timings.time", SimpleNamespace(monotonic=lambda: 10))
-    timings = Timings()
-    timings.opens_at = 0
-    timings.note_dealt(asked_at=2)
-    timings.note_landed(due_at=5, dealt_at=9)
-    assert [*timings.new_games_s, *timings.latencies_s, *timings.in_play_s] == [8, 5, 1]
+    """In virtual time: a game takes 5 s to begin and a move 0.5 s, at a pace of 2 s."""
+    monkeypatch.setattr("whist_bench.table.time", clock := SimpleNamespace(monotonic=now))
+    monkeypatch.setattr("whist_bench.timings.time", clock)
+    seat, timings = AsyncMock(update=Update(phase=PHASE_OVER)), Timings()
+    seat.guest.start_game.side_effect = partial(wait_for, 5)
+    table, timings.opens_at = Table([seat], timings, Terms(private=False, rated=False)), 0
+
+    async def move():
+        seat.update.phase, table.should_stop = PHASE_PLAYING, timings.landed == 4
+        await asyncio.sleep(0.5)
+
+    table.move, table._take_seat = move, AsyncMock()
+    run_in_virtual_time(table.play(first_at=0, pace_s=2))
+    assert list(timings.new_games_s) == [5]
+    assert list(timings.latencies_s) == [5.5, 4, 2.5, 1, 0.5]
+    assert list(timings.in_play_s) == [0.5, 0.5, 0.5, 1, 0.5]
+
+
+async def wait_for(seconds, *_):
+    await asyncio.sleep(seconds)

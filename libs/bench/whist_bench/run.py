@@ -120,6 +120,7 @@ async def _measure(plan: Plan, crowd: Crowd, stack: Stack | None) -> Figures:
         "p99_ms": percentile_ms(timings.latencies_s, 99),
         "in_play_p99_ms": percentile_ms(timings.in_play_s, 99),
         "new_game_p99_ms": percentile_ms(timings.new_games_s, 99) if timings.new_games_s else None,
+        "late_seats": timings.late_seats,
         "server_cpu_us_per_move": None,
     }
     if stack:

@@ -72,9 +72,10 @@ class Table:
                 await asyncio.sleep(due_at - time.monotonic())
             if self.should_stop:
                 return
+            in_play_at = due_at if due_at >= self._dealt_at else time.monotonic()
             await self.move()
             self.last_move_at = time.monotonic()
-            self._timings.note_landed(due_at, self._dealt_at)
+            self._timings.note_landed(due_at, in_play_at)
 
     async def resign(self) -> None:
         """Leaves the last game for the bots to finish."""
@@ -88,6 +89,7 @@ class Table:
         except WhistError as error:
             if error.reason != "RANDOMNESS_CLOSED":
                 raise
+            self._timings.late_seats += 1
         while seat.update.phase == pb.PHASE_RANDOMNESS:
             await seat.read_to(seat.update.sequence + 1)
 

@@ -13,15 +13,16 @@ class Timings:
         self.landed = 0
         self.latencies_s = array("f")
         self.in_play_s = array("f")
-        """The same moves, less any time for which they waited for their game to begin."""
+        """The same moves, but one due before its game began counts from when it was sent."""
         self.new_games_s = array("f")
+        self.late_seats = 0
         self.opens_at = self.closes_at = math.inf
 
-    def note_landed(self, due_at: float, dealt_at: float) -> None:
+    def note_landed(self, due_at: float, in_play_at: float) -> None:
         self.landed += 1
         if self.opens_at <= due_at < self.closes_at:
             self.latencies_s.append((now := time.monotonic()) - due_at)
-            self.in_play_s.append(now - max(due_at, dealt_at))
+            self.in_play_s.append(now - in_play_at)
 
     def note_dealt(self, asked_at: float) -> None:
         if self.opens_at <= asked_at < self.closes_at:
