@@ -12,6 +12,7 @@ from tests.simulation.loop import run_in_virtual_time
 from whist_eventlog.store import Addition
 from whist_eventlog.writer import GATHER_S, Writer
 from whist_lobby.infrastructure.line import Line
+from whist_lobby.rooms.games import AT_ONCE
 from whist_service.process.tasks import BackgroundTasks
 from whist_table.replica import intake
 
@@ -44,9 +45,10 @@ def test_games_that_move_together_share_commits_and_a_lone_one_never_waits():
     assert [size for _, size in together] == [1, *[5] * 9, 4]
 
 
-@pytest.mark.parametrize("turn_s", [0, 0.002, 0.05])
-def test_the_busier_the_table_is_the_slower_new_games_come_but_they_never_stop(turn_s):
-    async def gaps_between_games():
+def times_let_in(games, turn_s):
+    """They all come at once, to a table whose loop takes `turn_s` to turn."""
+
+    async def scene():
         clock, let_in, gate = [0.0], [], intake.Intake()
 
         async def moves():
@@ -60,14 +62,23 @@ def test_the_busier_the_table_is_the_slower_new_games_come_but_they_never_stop(t
 
         asyncio.get_running_loop().time = lambda: clock[0]
         playing = asyncio.create_task(moves())
-        await asyncio.gather(*(new_game() for _ in range(4)))
+        await asyncio.gather(*(new_game() for _ in range(games)))
         playing.cancel()
-        return [later - earlier for earlier, later in pairwise(let_in)]
+        return let_in
 
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        gaps = runner.run(gaps_between_games())
+        return runner.run(scene())
+
+
+@pytest.mark.parametrize("turn_s", [0, 0.002, 0.05])
+def test_the_busier_the_table_is_the_slower_new_games_come_but_they_never_stop(turn_s):
+    gaps = [later - earlier for earlier, later in pairwise(times_let_in(4, turn_s))]
     expected = min(intake.LOOP_TURNS_FOR_A_GAME * turn_s, intake.LONGEST_GAP_S)
     assert gaps == pytest.approx([expected] * 3, abs=2.1 * turn_s)
+
+
+def test_the_calls_of_ten_lobbies_are_let_in_before_they_expire():
+    assert max(times_let_in(10 * AT_ONCE, turn_s=0.01)) < intake.LONGEST_WAIT_S + 1
 
 
 async def test_a_line_keeps_its_order_through_failures_and_callers_who_give_up():

@@ -18,8 +18,10 @@ from whist.v1 import lobby_pb2 as lobby
 from whist.v1.invitations_pb2 import INVITATION_STATE_LAPSED, INVITATION_STATE_PENDING
 from whist.v1.player_service_pb2 import SeatLost
 from whist.v1.quick_match_pb2 import TICKET_STATE_CANCELLED, JoinQueueRequest
+from whist.v1.table_control_pb2 import GameTurn
+from whist.v1.table_pb2 import CONTROL_PLAYER, CONTROL_TAKEN_OVER
 from whist_client import HouseRules
-from whist_lobby.notices import store, turns, watchers
+from whist_lobby.notices import store, stream, turns, watchers
 
 SHORT = HouseRules(starting_cards=1)
 
@@ -240,6 +242,38 @@ async def test_a_cursor_that_no_longer_holds_starts_afresh(deployment):
     for bad in ("x", cursor + ".1", cursor + "\n", cursor.upper() + "G", "\0"):
         with refused("INVALID_CURSOR"):
             await look(ben, bad)
+
+
+async def test_a_stream_rests_after_a_slow_read_and_then_misses_nothing(node, listen, monkeypatch):
+    read, began_at, now = stream.read_notices, [], asyncio.get_running_loop().time
+
+    async def slow_read(*arguments):
+        began_at.append(now())
+        await asyncio.sleep(0.1)
+        return await read(*arguments)
+
+    monkeypatch.setattr(stream, "read_notices", slow_read)
+    ada, ben = await node.clients(2)
+    room = await ada.create_room(2)
+    await anext(updates := listen(ben))
+    await ada.invite(room.id, ben.player.id)
+    await notices_until(updates, "invitation")
+    assert began_at[1] - began_at[0] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("change", "woken"),
+    [
+        ({"turn": {"seat": 1}}, [True, True, False]),
+        ({"controls": [CONTROL_PLAYER] * 3}, [True, True, True]),
+        ({"turn": None}, [True, True, True]),
+    ],
+)
+def test_a_move_wakes_two_seats_and_any_other_change_wakes_all(change, woken):
+    before = {"turn": {"seat": 0}, "controls": [CONTROL_PLAYER, CONTROL_PLAYER, CONTROL_TAKEN_OVER]}
+    game = turns._Followed(GameTurn(**before), {asyncio.Event(): seat for seat in range(3)})
+    game.advance_to(GameTurn(**before | change))
+    assert [follower.is_set() for follower in game.followers] == woken
 
 
 async def test_a_turn_is_told_only_to_a_player_who_has_the_seat(deployment, node, listen):

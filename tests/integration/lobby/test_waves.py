@@ -22,7 +22,10 @@ def slow_table(monkeypatch):
         await open_game.is_free.wait()
         await call(clients, game_id, setup, *more)
 
-    open_game.asked, open_game.is_free = [], asyncio.Event()
+    async def is_full():
+        return len(open_game.asked) >= games.AT_ONCE
+
+    open_game.asked, open_game.is_free, open_game.is_full = [], asyncio.Event(), is_full
     monkeypatch.setattr(Clients, "open_game", open_game)
     return open_game
 
@@ -39,11 +42,7 @@ async def test_repeats_of_a_waiting_start_keep_its_place_and_never_reach_the_tab
     for host in (*hosts, *reversed(hosts)):
         with refused("TEMPORARILY_UNAVAILABLE"):
             await host.start_game(rooms[host].id, bots=["easy"])
-
-    async def places_are_taken():
-        return len(slow_table.asked) >= games.AT_ONCE
-
-    await eventually(places_are_taken)
+    await eventually(slow_table.is_full)
     assert (await scrape(monitoring))["whist_games_waiting"] == len(hosts)
     assert len(slow_table.asked) == games.AT_ONCE
 
@@ -51,6 +50,45 @@ async def test_repeats_of_a_waiting_start_keep_its_place_and_never_reach_the_tab
     for host, room in rooms.items():
         await reaches(host, room.id, pb.ROOM_STATE_PLAYING)
     assert sorted(slow_table.asked) == sorted(host.session.player.id for host in hosts)
+
+
+async def test_a_room_that_another_lobby_opened_meanwhile_is_not_asked_for_again(
+    deployment, slow_table, monkeypatch
+):
+    node = await deployment.start(
+        "lobby", "table", monitoring_listen=(monitoring := unused_address())
+    )
+    other = await deployment.start("lobby", "table")
+    hosts = [await node.client(patience_s=0) for _ in range(games.AT_ONCE + 1)]
+    with monkeypatch.context() as patch:
+        patch.setattr(games, "LONGEST_WAIT_S", 0.01)
+        for host in hosts:
+            with refused("TEMPORARILY_UNAVAILABLE"):
+                await host.start_game((room := await host.create_room(2)).id, bots=["easy"])
+    await eventually(slow_table.is_full)
+    first_lobby_may_go_on, slow_table.is_free = slow_table.is_free, asyncio.Event()
+    slow_table.is_free.set()
+    await (await other.client(session=host.session)).start_game(room.id)
+
+    async def the_line_is_empty():
+        return not (await scrape(monitoring))["whist_games_waiting"]
+
+    first_lobby_may_go_on.set()
+    await eventually(the_line_is_empty)
+    assert slow_table.asked.count(host.session.player.id) == 1
+
+
+async def test_an_opener_puts_all_its_rooms_in_line_and_goes_back_to_its_work(
+    opener, slow_table, monkeypatch
+):
+    monkeypatch.setattr(games, "OPENERS_WAIT_S", 0.2)
+    tables = [await opener.node.clients(2) for _ in range(games.AT_ONCE + 2)]
+    rooms = [await opener.seat(players, opens=False) for players in tables]
+    await games.open_games(opener.env, [room.id for room in rooms])
+    assert len(opener.env.openings) == len(rooms)
+    slow_table.is_free.set()
+    for players, room in zip(tables, rooms, strict=True):
+        await reaches(players[0], room.id, pb.ROOM_STATE_PLAYING)
 
 
 async def test_a_start_answers_with_the_room_as_it_is_when_the_game_opens(node, slow_table):

@@ -9,6 +9,7 @@ from whist_rules import view_of
 from whist_table.game.commands import AddRandomness, PlayerCommand, Resign, TakeTurn
 from whist_table.game.state import GameState
 from whist_table.replica.control import open_game
+from whist_table.replica.intake import LOOP_TURNS_FOR_A_GAME
 from whist_table.replica.playing import submit
 from whist_table.replica.scheduler import UNSEEN_MOVES_PER_S
 
@@ -41,6 +42,27 @@ def test_a_game_that_nobody_here_watches_ages_out_while_it_is_played_elsewhere()
         return game_id in here.games.runners
 
     assert not run_in_virtual_time(scene())
+
+
+def test_games_that_come_together_are_opened_some_turns_of_the_loop_apart():
+    async def scene():
+        world, table = await replicas(1)
+        turns, stored_at = 0, []
+
+        async def append(_):
+            stored_at.append(turns)
+            return True
+
+        table.writer.append = append
+        seats = [{"player_id": world.new_id()}, {"bot": "easy"}]
+        opening = asyncio.gather(opened(world, table, *seats), opened(world, table, *seats))
+        while not opening.done():
+            turns += 1
+            await asyncio.sleep(0)
+        return stored_at
+
+    first, second = run_in_virtual_time(scene())
+    assert second - first >= LOOP_TURNS_FOR_A_GAME
 
 
 def test_bots_that_nobody_watches_share_a_limited_pace():

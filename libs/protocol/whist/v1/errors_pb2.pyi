@@ -188,7 +188,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """Neither the caller nor a bot of theirs has that API token."""
     LIMIT_REACHED: _ErrorReason.ValueType  # 122
     """The caller already has as many bots, API tokens, blocks, open reports or invitations to that room
-    as they may; or there are too many games to annul at once. Waiting does not help.
+    as they may; or there are too many games to annul at once, tournaments, or entrants or acts in one.
+    Waiting does not help.
     """
     NOT_FOR_BOTS: _ErrorReason.ValueType  # 123
     """That is for people, and not for bot accounts."""
@@ -418,7 +419,8 @@ API_TOKEN_NOT_FOUND: ErrorReason.ValueType  # 121
 """Neither the caller nor a bot of theirs has that API token."""
 LIMIT_REACHED: ErrorReason.ValueType  # 122
 """The caller already has as many bots, API tokens, blocks, open reports or invitations to that room
-as they may; or there are too many games to annul at once. Waiting does not help.
+as they may; or there are too many games to annul at once, tournaments, or entrants or acts in one.
+Waiting does not help.
 """
 NOT_FOR_BOTS: ErrorReason.ValueType  # 123
 """That is for people, and not for bot accounts."""

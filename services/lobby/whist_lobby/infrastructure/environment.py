@@ -23,6 +23,7 @@ class Environment:
     allowances: Allowances
     clients: Clients
     openings: Line
+    """A wave of games waits here. At the table its calls would expire, and repeats swamp it."""
     """Rooms whose games the table has yet to open."""
     room_changes: Changes
     ticket_changes: Changes

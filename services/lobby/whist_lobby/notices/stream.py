@@ -71,7 +71,8 @@ async def _send(
             message.cursor, beat_at = str(cursor), now() + HEARTBEAT_S
             await stream.send(message)
         with suppress(TimeoutError):
-            async with asyncio.timeout_at(read_at if watcher.has_notices else beat_at):
+            # The loop's clock counts whole milliseconds, and would wake it just too early.
+            async with asyncio.timeout_at((read_at if watcher.has_notices else beat_at) + 0.001):
                 await watcher.changed.wait()
 
 

@@ -23,6 +23,8 @@ _BATCH: Final = 200
 AT_ONCE: Final = 6
 LONGEST_WAIT_S: Final = 9
 """Just short of the SDK's deadline, so that it repeats a call as seldom as it can."""
+OPENERS_WAIT_S: Final = 4
+"""An opener has other work, as the matcher has in holding tickets."""
 
 
 class Ending(NamedTuple):
@@ -73,29 +75,33 @@ async def report_results(env: Environment, opener: str, listener: Listener) -> N
 
 async def open_game(env: Environment, room: Room) -> Room:
     """Safe to repeat. A failure never reopens the room, since the table may have the game."""
+    if room.state != "starting":
+        return room
     with suppress(TimeoutError):
         async with asyncio.timeout(LONGEST_WAIT_S):
-            return await _open_in_turn(env, room)
-    message = "many games are waiting for the table; the room will start when its turn comes"
+            fresh = room if len(env.openings) < AT_ONCE else None
+            return await env.openings.wait_for(room.id, partial(_open, env, room.id, fresh))
+    message = "the room is in line for the table, and will start when its turn comes"
     raise WhistError.of(Reason.TEMPORARILY_UNAVAILABLE, message)
 
 
 async def open_games(env: Environment, room_ids: Iterable[str]) -> None:
+    """Returns once they are open, or after a few seconds with the rest in line."""
+
     async def open_one(room_id: str) -> None:
         adopt_request_id([])
-        await _open_in_turn(env, await read_room(env.database, room_id))
+        await env.openings.wait_for(room_id, partial(_open, env, room_id))
 
-    await for_each(open_one, room_ids)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(OPENERS_WAIT_S):
+            await _all_of(map(open_one, room_ids))
 
 
-async def _open_in_turn(env: Environment, room: Room) -> Room:
-    """A wave waits here. At the table its calls would time out, and their repeats swamp it."""
-    if room.state != "starting" or not room.game_id:
+async def _open(env: Environment, room_id: str, fresh: Room | None = None) -> Room:
+    """A room that has waited in line is read again, since another replica may have opened it."""
+    room = fresh or await read_room(env.database, room_id)
+    if room.state != "starting" or not (game_id := room.game_id):
         return room
-    return await env.openings.wait_for(room.id, partial(_open, env, room, room.game_id))
-
-
-async def _open(env: Environment, room: Room, game_id: str) -> Room:
     pledges = await pledges_in(env.database, room.id)
     await env.clients.open_game(game_id, room.setup, pledges, room.tournament_game)
     due = env.now() + CHECK_AFTER["playing"]
@@ -144,7 +150,11 @@ async def for_each(step: Callable[[str], Awaitable[None]], ids: Iterable[str]) -
         async with places:
             await step(id_)
 
-    for failure in filter(None, await asyncio.gather(*map(in_turn, ids), return_exceptions=True)):
+    await _all_of(map(in_turn, ids))
+
+
+async def _all_of(steps: Iterable[Awaitable[None]]) -> None:
+    for failure in filter(None, await asyncio.gather(*steps, return_exceptions=True)):
         raise failure
 
 
