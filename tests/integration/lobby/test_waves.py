@@ -105,3 +105,15 @@ async def test_a_start_answers_with_the_room_as_it_is_when_the_game_opens(node, 
     await host.set_chat(room.id, False)
     slow_table.is_free.set()
     assert (await starting).room == await host.room(room.id)
+
+
+async def test_a_full_room_opens_ahead_of_the_queue_for_the_database(opener):
+    room = await opener.seat(await opener.node.clients(2), opens=False)
+    database = opener.env.database
+    others = [asyncio.create_task(database.fetch("select pg_sleep(0.2)")) for _ in range(160)]
+    await games.open_games(opener.env, [room.id])
+    assert not opener.env.openings
+    assert sum(other.done() for other in others) < 140
+    for other in others:
+        other.cancel()
+    await asyncio.wait(others)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, Final, Self
 
 import asyncpg
@@ -72,6 +72,7 @@ class Database:
         self._timeout_s = timeout_s
         self._max_users = MAX_CONNECTIONS + max_waiting
         self._users = 0
+        self._front_of_the_queue = asyncio.Semaphore(MAX_CONNECTIONS)
 
     @classmethod
     async def connect(
@@ -118,15 +119,18 @@ class Database:
                 yield connection
 
     @asynccontextmanager
-    async def connection(self) -> AsyncIterator[Connection]:
+    async def connection(self, goes_first: bool = False) -> AsyncIterator[Connection]:
         if self._is_down():
             raise _not_answering()
-        if self._users >= self._max_users:
+        if self._users >= self._max_users and not goes_first:
             raise overloaded()
         self._users += 1
         try:
             # The pool's own timeout would cost a task, and two turns of the loop, on every query.
-            async with asyncio.timeout(self._timeout_s):
+            async with (
+                asyncio.timeout(self._timeout_s),
+                nullcontext() if goes_first else self._front_of_the_queue,
+            ):
                 connection = await self._pool.acquire()
             try:
                 with self._dropping_a_failed_server():
@@ -161,6 +165,17 @@ class Database:
                 raise
             # What asyncpg raises if a connection is dropped between two steps of a query.
             raise ConnectionAbortedError from error
+
+
+class Urgently:
+    """For a few tasks that finish what is begun. Their queries pass the queue for a connection."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def fetch(self, query: str, *arguments: Any) -> list[Record]:
+        async with self._database.connection(goes_first=True) as connection:
+            return await connection.fetch(query, *arguments)
 
 
 async def _keep_session(_connection: object) -> None:

@@ -16,7 +16,7 @@ from whist_lobby.rooms.room import Room
 from whist_lobby.rooms.store import CHECK_AFTER, SQL, add_started_rooms, pledges_in, read_room
 from whist_protocol.errors import Reason, WhistError
 from whist_service.calls.request_ids import adopt_request_id
-from whist_service.postgres.database import Connection
+from whist_service.postgres.database import Connection, Urgently
 
 log = structlog.get_logger()
 _BATCH: Final = 200
@@ -99,18 +99,19 @@ async def open_games(env: Environment, room_ids: Iterable[str]) -> None:
 
 async def _open(env: Environment, room_id: str, fresh: Room | None = None) -> Room:
     """A room that has waited in line is read again, since another replica may have opened it."""
-    room = fresh or await read_room(env.database, room_id)
+    database = Urgently(env.database)  # Or the wave's new rooms would starve its full ones.
+    room = fresh or await read_room(database, room_id)
     if room.state != "starting" or not (game_id := room.game_id):
         return room
-    pledges = await pledges_in(env.database, room.id)
+    pledges = await pledges_in(database, room.id)
     await env.clients.open_game(game_id, room.setup, pledges, room.tournament_game)
     due = env.now() + CHECK_AFTER["playing"]
-    if version := await SQL.mark_playing(env.database, id=room.id, due=due):
+    if version := await SQL.mark_playing(database, id=room.id, due=due):
         await env.room_changes.announce(room.id)
         log.info("room started", room_id=room.id, game_id=game_id)
     if version == room.version + 1:  # Nothing else has changed it meanwhile.
         return replace(room, state="playing", version=version, due_at=due)
-    return await read_room(env.database, room.id)
+    return await read_room(database, room.id)
 
 
 async def retry_openings(env: Environment) -> None:
