@@ -87,15 +87,19 @@ def test_the_wait_for_a_new_game_counts_in_the_p99_and_is_also_told_apart(monkey
     seat.guest.start_game.side_effect = partial(wait_for, 5)
     table, timings.opens_at = Table([seat], timings, Terms(private=False, rated=False)), 0
 
+    async def take_seat(*_):
+        seat.update.phase = PHASE_PLAYING
+
     async def move():
-        seat.update.phase, table.should_stop = PHASE_PLAYING, timings.landed == 4
+        table.should_stop = timings.landed == 1
         await asyncio.sleep(0.5)
 
-    table.move, table._take_seat = move, AsyncMock()
+    table.move, table._take_seat = move, take_seat
     run_in_virtual_time(table.play(first_at=0, pace_s=2))
     assert list(timings.new_games_s) == [5]
-    assert list(timings.latencies_s) == [5.5, 4, 2.5, 1, 0.5]
-    assert list(timings.in_play_s) == [0.5, 0.5, 0.5, 1, 0.5]
+    assert list(timings.latencies_s) == [5, 3, 1, 0.5, 0.5]
+    assert list(timings.in_play_s) == [0.5, 0.5]
+    assert table.last_move_at == 8.5
 
 
 async def wait_for(seconds, *_):

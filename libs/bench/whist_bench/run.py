@@ -109,7 +109,7 @@ async def _measure(plan: Plan, crowd: Crowd, stack: Stack | None) -> Figures:
     )
     games = sum(len(table.games) for table in crowd.tables) - games_before
     await _until_every_table(crowd, lambda table: table.next_due_at >= timings.closes_at)
-    if not (moves and timings.latencies_s):
+    if not (moves and timings.in_play_s):
         raise _stalled()
     moves_per_s = moves / (timings.closes_at - timings.opens_at)
     figures: Figures = {
@@ -120,6 +120,7 @@ async def _measure(plan: Plan, crowd: Crowd, stack: Stack | None) -> Figures:
         "p99_ms": percentile_ms(timings.latencies_s, 99),
         "in_play_p99_ms": percentile_ms(timings.in_play_s, 99),
         "new_game_p99_ms": percentile_ms(timings.new_games_s, 99) if timings.new_games_s else None,
+        "moves_skipped": len(timings.latencies_s) - len(timings.in_play_s),
         "late_seats": timings.late_seats,
         "server_cpu_us_per_move": None,
     }

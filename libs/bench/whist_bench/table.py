@@ -17,6 +17,8 @@ from whist_protocol.errors import WhistError
 SEATS: Final = 4
 TURN_TIMEOUT_S: Final = 600
 """Long enough that the clock never moves for a seat."""
+_LEAST_THOUGHT_S: Final = 0.001
+"""A quicker pace is flat out, and would have more moves to skip than could be counted."""
 
 
 @dataclass(slots=True)
@@ -68,14 +70,17 @@ class Table:
             if self.seats[0].update.phase == pb.PHASE_OVER and not self.should_stop:
                 await self.deal()
             self.next_due_at = due_at = first_at + number * pace_s if pace_s else time.monotonic()
+            if pace_s >= _LEAST_THOUGHT_S and due_at < self._dealt_at:
+                # People do not make up for a wait by playing its moves all at once.
+                self._timings.note_skipped(due_at)
+                continue
             if pace_s and due_at > time.monotonic():
                 await asyncio.sleep(due_at - time.monotonic())
             if self.should_stop:
                 return
-            in_play_at = due_at if due_at >= self._dealt_at else time.monotonic()
             await self.move()
             self.last_move_at = time.monotonic()
-            self._timings.note_landed(due_at, in_play_at)
+            self._timings.note_landed(due_at)
 
     async def resign(self) -> None:
         """Leaves the last game for the bots to finish."""

@@ -13,16 +13,20 @@ class Timings:
         self.landed = 0
         self.latencies_s = array("f")
         self.in_play_s = array("f")
-        """The same moves, but one due before its game began counts from when it was sent."""
+        """The same, without the moves that fell due while their table waited for a game."""
         self.new_games_s = array("f")
         self.late_seats = 0
         self.opens_at = self.closes_at = math.inf
 
-    def note_landed(self, due_at: float, in_play_at: float) -> None:
+    def note_landed(self, due_at: float) -> None:
         self.landed += 1
         if self.opens_at <= due_at < self.closes_at:
-            self.latencies_s.append((now := time.monotonic()) - due_at)
-            self.in_play_s.append(now - in_play_at)
+            self.latencies_s.append(late_s := time.monotonic() - due_at)
+            self.in_play_s.append(late_s)
+
+    def note_skipped(self, due_at: float) -> None:
+        if self.opens_at <= due_at < self.closes_at:
+            self.latencies_s.append(time.monotonic() - due_at)
 
     def note_dealt(self, asked_at: float) -> None:
         if self.opens_at <= asked_at < self.closes_at:
