@@ -6,7 +6,7 @@ import psutil
 from harness import bench, start_game
 
 GAMES = 10_000
-SETTLE_S = 50  # The wait for randomness, and then the time that a game stays in memory.
+SETTLE_S = 50  # Longer than a game stays in memory.
 MEASURE_S = 60
 
 

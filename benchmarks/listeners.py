@@ -13,6 +13,8 @@ from whist_service.process.ports import allow_many_connections
 GAMES = 1_000
 SEATS = 4
 IDLE_S = 30
+TURN_S = 3_600
+"""With longer turns, the deal would wait a whole turn for the pledged randomness."""
 
 
 class Listener:
@@ -55,7 +57,7 @@ async def main() -> None:
         games: dict[str, list[Listener]] = {}
         for _ in range(GAMES):
             seats = [Listener(await stack.guest()) for _ in range(SEATS)]
-            games[await start_game([each.client for each in seats], 86_400)] = seats
+            games[await start_game([each.client for each in seats], TURN_S)] = seats
             await asyncio.gather(*(each.until(bool) for each in seats))
 
         postgres = stack.servers.children[0].process
