@@ -1,7 +1,9 @@
 """A WebSocket pays for what it sends, and holds only so much of the gateway."""
 
 import asyncio
+import gc
 import socket
+import weakref
 from contextlib import AsyncExitStack
 from urllib.parse import urlsplit
 
@@ -132,3 +134,56 @@ async def test_a_socket_that_is_never_read_is_cut_off(alone, monkeypatch):
             return (await scrape(port)).get("whist_web_sockets_total SLOW_READER")
 
         await eventually(is_cut_off)
+
+
+@pytest.mark.parametrize("ending", ["mid-frame", "bad frame", "mid-call", "held", "refused"])
+async def test_a_closed_socket_frees_its_buffers_with_no_collection(
+    spending, deployment, node, monkeypatch, ending
+):
+    monkeypatch.setattr(connections, "MAX_IDLE_PER_HOLDER", 1)
+    url, client = (await deployment.start_web(node)).address, await node.client()
+    unfinished = Frame(BINARY, bytes(60_000)).serialize(mask=True)[:-1]
+    parts, made = [], sockets.Socket.connection_made
+
+    def note_its_parts(socket, transport):
+        parts.extend(map(weakref.ref, (socket, socket._wire)))
+        made(socket, transport)
+
+    async def use_one():
+        async with connected(url, close_timeout=0) as caller:
+            if ending == "mid-call":
+                await caller.open("LobbyService/WatchRooms", token=client.session.access_token)
+                await caller.next()
+            elif ending == "bad frame":
+                caller.websocket.transport.write(b"\xff" + unfinished)
+                await caller.closed_with()
+            elif ending == "refused":
+                assert await caller.outcome("none") == "UNKNOWN_METHOD"
+                caller.websocket.transport.write(unfinished)
+            elif ending == "mid-frame":
+                caller.websocket.transport.write(unfinished)
+            else:
+
+                async def send():
+                    caller.websocket.transport.write(unfinished)
+                    await asyncio.Event().wait()
+
+                await (await caller.websocket.ping())  # So that it has a budget.
+                holding_up = spending.holding_up((HERE, "sending frames"), send())
+                async with holding_up as held, connected(url):  # The second evicts the first.
+                    await caller.closed_with()
+                held.cancel()
+
+    async def none_is_left():
+        if ending == "refused":
+            socket = parts[0]()
+            return not socket or (socket._outcome and not socket._wire.reader.buffer)
+        return parts and not any(part() for part in parts)
+
+    monkeypatch.setattr(sockets.Socket, "connection_made", note_its_parts)
+    gc.disable()
+    try:
+        await use_one()
+        await eventually(none_is_left)
+    finally:
+        gc.enable()

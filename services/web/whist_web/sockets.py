@@ -124,7 +124,12 @@ class Socket(asyncio.Protocol, ABC):
             if pending:
                 pending.cancel()
         self.stop_sending()
-        self._wire.parser.close()  # Or the two keep each other, and a buffer, from being freed.
+        # Each of these is in a cycle, which would keep the socket until a full collection.
+        self._wire.parser.close()
+        self._held = self._wire.parser_exc = self._wire.handshake_exc = None
+        # A refused call's traceback may keep it all the same, so nothing large stays in it.
+        self._unparsed, self._fragments = b"", bytearray()
+        self._wire.reader.discard()
 
     def data_received(self, data: bytes) -> None:
         if not self.address:
