@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
+import warnings
 from asyncio.subprocess import PIPE
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -16,7 +17,7 @@ import asyncpg
 import psutil
 
 from whist_cli.identity import key_holder
-from whist_client import Client
+from whist_client import Client, WeakEvidenceWarning
 from whist_stack.child import free_port
 from whist_stack.local import LocalServers, local_servers
 
@@ -28,6 +29,8 @@ RAISED_LIMITS = {
     "WHIST_MAX_NEW_ROOMS_PER_PLAYER_PER_MIN": "100000",
 }
 """So that one player can stand in for a crowd."""
+# There is no edge here, so a player has a second client for the table, which lacks their pledges.
+warnings.simplefilter("ignore", WeakEvidenceWarning)
 
 
 @dataclass
