@@ -21,6 +21,8 @@ from whist_service.setup_errors import SetupError
 log = structlog.get_logger()
 SQL: Final = queries_beside(__file__)
 SERVICES_WITH_A_ROLE: Final = ("lobby", "table", "ledger")
+FIRST_ANSWER_S: Final = 30
+"""A service that gives up is started again, but nothing repeats a migration."""
 _OLDEST_SERVED: Final = re.compile(r"-- oldest served: (\d+)\n")
 """The first line of a migration that older releases cannot run beside."""
 
@@ -64,7 +66,7 @@ async def _as_administrator(settings: Settings) -> AsyncIterator[Connection]:
             settings.required("database_url"),
             user=user,
             password=settings.required("admin_database_password"),
-            timeout=TIMEOUT_S,
+            timeout=FIRST_ANSWER_S,
         )
     except (*OUTAGES, asyncpg.PostgresError) as error:
         raise cannot_connect(user, error) from None
