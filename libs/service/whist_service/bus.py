@@ -23,6 +23,8 @@ NEWS_MAX_AGE_S: Final = 7 * 24 * 3600
 NEWS_MAX_BYTES: Final = 256 * 1024 * 1024
 _TIMEOUT_S: Final = 2
 _MAX_PENDING_MESSAGES: Final = 10_000
+_NEWS_AT_ONCE: Final = 200
+_BACKLOG_WITHIN_S: Final = 0.5
 
 
 class Bus:
@@ -63,19 +65,26 @@ class Bus:
         async with self._jetstream() as jetstream:
             await jetstream.publish(self._subject(topic), data, headers={"Nats-Msg-Id": unique_id})
 
-    async def consume_news(self, topic: str, handle: Callable[[bytes], Awaitable[None]]) -> None:
+    async def consume_news(
+        self, topic: str, handle: Callable[[list[bytes]], Awaitable[None]]
+    ) -> None:
         """Runs until NATS fails. The consumer is durable, and shared by a service's replicas."""
         async with self._jetstream() as jetstream:
             news = await jetstream.pull_subscribe(self._subject(topic), self._service, self._stream)
             try:
                 while True:
                     try:
-                        (message,) = await news.fetch(1, timeout=5)
+                        messages = await news.fetch(1, timeout=5)
                     except TimeoutError:
                         await news.consumer_info()  # Quiet, or has NATS lost the consumer?
                         continue
-                    await handle(message.data)
-                    await message.ack()
+                    # Asking for more than there are would wait for them.
+                    if backlog := min(messages[0].metadata.num_pending, _NEWS_AT_ONCE):
+                        with suppress(TimeoutError):  # Another replica has taken them.
+                            messages += await news.fetch(backlog, timeout=_BACKLOG_WITHIN_S)
+                    await handle([message.data for message in messages])
+                    for message in messages:
+                        await message.ack()
             finally:
                 with suppress(nats.errors.Error):
                     await news.unsubscribe()

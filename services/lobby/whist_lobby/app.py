@@ -107,7 +107,7 @@ async def build(host: Host, fixed_secrets: FixedSecrets | None = None) -> Enviro
 
     _run_tournaments(host, env, bus)
 
-    hear = partial(games.hear_of_ending, env)
+    hear = partial(games.hear_of_endings, env)
     host.tasks.repeat("consume results", partial(bus.consume_news, GAME_ENDED, hear))
     for name in ("first", "later"):
         refresh = partial(pages.refresh, first=name == "first")

@@ -10,6 +10,10 @@ from tests.support.wire import Wire, reaches, refused
 from whist.v1 import lobby_pb2 as pb
 from whist_lobby.infrastructure.clients import Clients
 from whist_lobby.rooms import games
+from whist_protocol.errors import WhistError
+from whist_protocol.topics import GAME_ENDED
+from whist_service.bus import Bus
+from whist_service.process.tasks import BackgroundTasks
 
 
 @pytest.fixture
@@ -50,6 +54,44 @@ async def test_repeats_of_a_waiting_start_keep_its_place_and_never_reach_the_tab
     for host, room in rooms.items():
         await reaches(host, room.id, pb.ROOM_STATE_PLAYING)
     assert sorted(slow_table.asked) == sorted(host.session.player.id for host in hosts)
+
+
+async def test_a_repeated_start_takes_no_lock_and_is_still_only_for_the_host(
+    deployment, node, slow_table, monkeypatch
+):
+    monkeypatch.setattr(games, "LONGEST_WAIT_S", 0.01)
+    host, guest = await node.client(patience_s=0), await node.client()
+    room = await host.create_room(2)
+    await guest.join_room(room.id)
+    with refused("TEMPORARILY_UNAVAILABLE"):
+        await host.start_game(room.id)
+    async with (admin := await deployment.connect()).transaction():
+        await admin.execute("select from lobby.rooms for update")
+        with pytest.raises(WhistError, match="in line for the table"):
+            await host.start_game(room.id)
+        with refused("NOT_HOST"):
+            await guest.start_game(room.id)
+
+
+async def test_a_backlog_of_endings_is_taken_together_and_acknowledged(deployment):
+    bus, batches, sent = Bus(deployment.settings(), "lobby"), [], [b"%d" % n for n in range(30)]
+
+    async def handle(messages):
+        batches.append(messages)
+
+    async def all_are_acknowledged():
+        consumer = batches and await news.consumer_info(f"{deployment.name.upper()}_GAMES", "lobby")
+        return consumer and consumer.ack_floor.stream_seq == len(sent)
+
+    news, tasks = (await deployment.nats()).jetstream(), BackgroundTasks()
+    deployment.stack.push_async_callback(tasks.stop)
+    tasks.spawn(bus.keep_connected())
+    for message in sent:
+        await bus.publish_news(GAME_ENDED, message, message.decode())
+    tasks.spawn(bus.consume_news(GAME_ENDED, handle))
+    await eventually(all_are_acknowledged)
+    assert [message for batch in batches for message in batch] == sent
+    assert len(batches) < len(sent) / 5
 
 
 async def test_a_room_that_another_lobby_opened_meanwhile_is_not_asked_for_again(

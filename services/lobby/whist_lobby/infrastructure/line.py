@@ -18,6 +18,9 @@ class Line:
     def __len__(self) -> int:
         return len(self._jobs)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._jobs
+
     async def wait_for(self, key: str, work: Callable[[], Awaitable[T]]) -> T:
         """The work keeps its place if the caller gives up, and one who comes back finds it."""
         if key not in self._jobs:

@@ -1,14 +1,13 @@
 """A room's game: opening it at the table exactly once, and learning of its end."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Final, NamedTuple
 
 import structlog
-from structlog.contextvars import bound_contextvars
 
 from whist.v1.news_pb2 import GameNews
 from whist_lobby.infrastructure.environment import Environment
@@ -119,10 +118,9 @@ async def retry_openings(env: Environment) -> None:
     await open_games(env, sorted(await _claim_due(env, "starting")))
 
 
-async def hear_of_ending(env: Environment, message: bytes) -> None:
-    news = GameNews.FromString(message)
-    with bound_contextvars(request_id=news.request_id):
-        await finish_rooms(env, [news.game_id])
+async def hear_of_endings(env: Environment, messages: list[bytes]) -> None:
+    request_ids = {news.game_id: news.request_id for news in map(GameNews.FromString, messages)}
+    await finish_rooms(env, request_ids.keys(), request_ids)
 
 
 async def catch_up_with_game(env: Environment, room: Room) -> None:
@@ -136,11 +134,15 @@ async def ask_about_quiet_games(env: Environment) -> None:
         await finish_rooms(env, (await env.clients.ended_games(rooms.values())).game_ids)
 
 
-async def finish_rooms(env: Environment, game_ids: Iterable[str]) -> None:
+async def finish_rooms(
+    env: Environment, game_ids: Iterable[str], request_ids: Mapping[str, str] = {}
+) -> None:
+    """`request_ids` has that of each game's last move, where it is known."""
     due = env.now() + CHECK_AFTER["finished"]
     for room_id, game_id in await SQL.mark_finished(env.database, games=list(game_ids), due=due):
         await env.room_changes.announce(room_id)
-        log.info("room finished", room_id=room_id, game_id=game_id)
+        cause = {"request_id": request_ids[game_id]} if game_id in request_ids else {}
+        log.info("room finished", room_id=room_id, game_id=game_id, **cause)
 
 
 async def for_each(step: Callable[[str], Awaitable[None]], ids: Iterable[str]) -> None:

@@ -108,6 +108,9 @@ async def start_game(
     draw_for_seats: bool,
     pledge: bytes,
 ) -> Room:
+    if room_id in env.openings:  # A repeat. A long line brings many, so they take no lock.
+        (room := await read_room(env.database, room_id)).check_may_start(caller)
+        return await open_game(env, room)
     async with editing(env, room_id) as room:
         room.check_may_start(caller)
         room.pledge(caller.id, pledge)
