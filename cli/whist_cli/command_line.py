@@ -33,7 +33,8 @@ def _keeping_all(parameter: click.Parameter) -> click.Parameter:
     if not isinstance(parameter, click.Option):
         return click.Argument([parameter.name or ""], nargs=parameter.nargs, required=False)
     names = [*parameter.opts, parameter.name or ""]
-    return click.Option(names, is_flag=parameter.is_flag, multiple=not parameter.is_flag)
+    # To click, `is_flag=False` means that the value may be left out.
+    return click.Option(names, is_flag=parameter.is_flag or None, multiple=not parameter.is_flag)
 
 
 def _check(parameter: click.Parameter, values: Sequence[str]) -> None:

@@ -74,6 +74,16 @@ def test_no_option_of_any_command_drops_a_value():
     check_command_line(whist, ["verify", "a", "b", "--key", "c", "--key", "d", "--json", "--json"])
 
 
+def test_a_value_that_is_missing_or_begins_with_a_dash_is_left_for_the_command_to_judge():
+    for path, option in options_of(whist):
+        name = option.opts[-1]
+        for words in ([name], [name, "-1"], [f"{name}=-1"], [name, "--json"], [name, "1", name]):
+            check_command_line(whist, [*path, *words])
+        if not option.multiple:
+            with pytest.raises(click.UsageError, match="takes one value"):
+                check_command_line(whist, [*path, name, "-1", name, "-2"])
+
+
 def test_a_rule_may_be_repeated_but_not_contradicted():
     assert split_rules(("dogs_life=each", "dogs_life=Each")) == {"dogs_life": "each"}
     with pytest.raises(click.UsageError, match="dogs_life takes one value"):
