@@ -8,6 +8,7 @@ from tests.support.deployment import eventually, unused_address
 from tests.support.monitoring import scrape
 from tests.support.wire import Wire, reaches, refused
 from whist.v1 import lobby_pb2 as pb
+from whist.v1.news_pb2 import GameNews
 from whist_lobby.infrastructure.clients import Clients
 from whist_lobby.rooms import games
 from whist_protocol.errors import WhistError
@@ -73,23 +74,45 @@ async def test_a_repeated_start_takes_no_lock_and_is_still_only_for_the_host(
             await guest.start_game(room.id)
 
 
+async def until_the_lobby_has_acknowledged(deployment, count):
+    news = (await deployment.nats()).jetstream()
+
+    async def has_acknowledged():
+        consumers = await news.consumers_info(f"{deployment.name.upper()}_GAMES")
+        return any((it.name, it.ack_floor.stream_seq) == ("lobby", count) for it in consumers)
+
+    await eventually(has_acknowledged)
+
+
+async def test_unreadable_news_is_dropped_and_holds_up_no_other(deployment):
+    node = await deployment.start("lobby", "table")
+    host = await node.client()
+    game_id = await host.start_game((await host.create_room(2)).id, ["easy"])
+    await node.stop()
+    bus, tasks = Bus(deployment.settings(), "table"), BackgroundTasks()
+    deployment.stack.push_async_callback(tasks.stop)
+    tasks.spawn(bus.keep_connected())
+    sent = [b"\xff", *(GameNews(game_id=it).SerializeToString() for it in ("no id", game_id))]
+    for message in sent:
+        await bus.publish_news(GAME_ENDED, message, message.hex())
+    await deployment.start("lobby", "table")
+    await until_the_lobby_has_acknowledged(deployment, len(sent))
+    assert await (await deployment.admin()).fetchval("select state from lobby.rooms") == "finished"
+
+
 async def test_a_backlog_of_endings_is_taken_together_and_acknowledged(deployment):
     bus, batches, sent = Bus(deployment.settings(), "lobby"), [], [b"%d" % n for n in range(30)]
 
     async def handle(messages):
         batches.append(messages)
 
-    async def all_are_acknowledged():
-        consumer = batches and await news.consumer_info(f"{deployment.name.upper()}_GAMES", "lobby")
-        return consumer and consumer.ack_floor.stream_seq == len(sent)
-
-    news, tasks = (await deployment.nats()).jetstream(), BackgroundTasks()
+    tasks = BackgroundTasks()
     deployment.stack.push_async_callback(tasks.stop)
     tasks.spawn(bus.keep_connected())
     for message in sent:
         await bus.publish_news(GAME_ENDED, message, message.decode())
     tasks.spawn(bus.consume_news(GAME_ENDED, handle))
-    await eventually(all_are_acknowledged)
+    await until_the_lobby_has_acknowledged(deployment, len(sent))
     assert [message for batch in batches for message in batch] == sent
     assert len(batches) < len(sent) / 5
 

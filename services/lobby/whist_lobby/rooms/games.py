@@ -8,12 +8,14 @@ from functools import partial
 from typing import Final, NamedTuple
 
 import structlog
+from google.protobuf.message import DecodeError
 
 from whist.v1.news_pb2 import GameNews
 from whist_lobby.infrastructure.environment import Environment
 from whist_lobby.rooms.room import Room
 from whist_lobby.rooms.store import CHECK_AFTER, SQL, add_started_rooms, pledges_in, read_room
 from whist_protocol.errors import Reason, WhistError
+from whist_service.calls.inputs import is_id
 from whist_service.calls.request_ids import adopt_request_id
 from whist_service.postgres.database import Connection, Urgently
 
@@ -119,8 +121,18 @@ async def retry_openings(env: Environment) -> None:
 
 
 async def hear_of_endings(env: Environment, messages: list[bytes]) -> None:
-    request_ids = {news.game_id: news.request_id for news in map(GameNews.FromString, messages)}
+    endings = filter(None, map(_read_news, messages))
+    request_ids = {news.game_id: news.request_id for news in endings}
     await finish_rooms(env, request_ids.keys(), request_ids)
+
+
+def _read_news(message: bytes) -> GameNews | None:
+    """One that cannot be read would fail its whole batch, each time that it was sent again."""
+    with suppress(DecodeError):
+        if is_id((news := GameNews.FromString(message)).game_id):
+            return news
+    log.warning("dropped unreadable news of a game's end")
+    return None
 
 
 async def catch_up_with_game(env: Environment, room: Room) -> None:
