@@ -12,7 +12,7 @@ from typing import Final
 import asyncpg
 import structlog
 
-from whist_service.postgres.database import OUTAGES, TIMEOUT_S, Connection, cannot_connect, role_of
+from whist_service.postgres.database import OUTAGES, Connection, cannot_connect, role_of
 from whist_service.postgres.queries import Fetches, queries_beside
 from whist_service.postgres.scram import scram_verifier
 from whist_service.settings import Settings
@@ -92,7 +92,8 @@ async def _check_is_current(settings: Settings, role: str, password: str) -> Non
     """A machine with secrets of its own would otherwise lock out the replicas that are running."""
     url = settings.required("database_url")
     try:
-        await (await asyncpg.connect(url, user=role, password=password, timeout=TIMEOUT_S)).close()
+        trial = await asyncpg.connect(url, user=role, password=password, timeout=FIRST_ANSWER_S)
+        await trial.close()
     except asyncpg.InvalidPasswordError:
         raise SetupError(
             f"{role} is connected to this Postgres with another password; "
