@@ -79,7 +79,7 @@ async def until_the_lobby_has_acknowledged(deployment, count):
 
     async def has_acknowledged():
         consumers = await news.consumers_info(f"{deployment.name.upper()}_GAMES")
-        return any((it.name, it.ack_floor.stream_seq) == ("lobby", count) for it in consumers)
+        return any((it.name, it.ack_floor.consumer_seq) == ("lobby", count) for it in consumers)
 
     await eventually(has_acknowledged)
 
