@@ -130,8 +130,7 @@ async def test_a_proxy_changes_nothing_and_changed_files_apply(project):
     await project.up()
     await project.compose("exec -T lobby whist demo")
     assert (await audit(project))["finished"] == 1
-    browser = Fetcher(f"http://{project.edges()[0]}/")
-    assert (await browser.post("AccountService/SignInAsGuest", {})).status == 200
+    await eventually(partial(serves_browsers, project))
 
     edge, nats = (project.folder / "deploy" / name for name in ("haproxy.cfg", "nats.conf"))
     header = "    http-response set-header x-club ours\n"
